@@ -308,12 +308,29 @@ def test_cost_is_charged_to_the_player_that_took_the_time(monkeypatch):
     assert match(taking(4), taking(1), games=2).losses == 2
 
 
+@pytest.mark.parametrize("count", [2, 8, 9, 30, 64])
+@pytest.mark.parametrize(
+    "pattern",
+    ["{}" + "W" * 60, "final_project_" * 4 + "{}", "checkers_player_of_student_{}_final_v2"],
+)
+def test_the_standings_tell_long_names_apart_and_share_ranks(count, pattern):
+    names = [pattern.format(f"{number:02}") for number in range(count)]
+    results = tournament(dict.fromkeys(names, first_move), Nim(1), games=2)
+    assert {each.rank for each in results.standings.values()} == {1}
+    assert all(line.startswith("1. ") for line in repr(results).splitlines())
+    picture = tournament_picture(results)
+    labels = {text for text in texts(picture) if "…" in text}
+    assert all(any(f"{number:02}" in label for label in labels) for number in range(count))
+    assert "2" not in texts(picture) or count <= 8
+    assert picture.height <= 720 or count == 8
+
+
 def test_a_whole_class_fits_the_page_and_names_stay_text():
     names = ["<script>&", "W" * 300, *(f"student {number}" for number in range(18))]
     results = tournament(dict.fromkeys(names, "random"), Nim(3), games=2)
     shown = texts(tournament_picture(results))
-    assert sum(text.count("–") == 2 and text[0].isdigit() for text in shown) == 20 * 19
-    assert any(text.endswith("<script>&") for text in shown)
+    assert sum(text.count("–") == 2 and text[0].isdigit() for text in shown) == 20
+    assert "<script>&" in shown
     first, second = results.match(*names[:2]), results.match(*names[2:4])
     assert "<script>&" in texts(match_picture(first))
     assert "student 0 against student 1" in texts(show_matches([first, second]))
@@ -356,6 +373,13 @@ def test_review_of_a_large_game_judges_only_the_end(monkeypatch):
     widget = review([0, 1, 2, 3, 5, 4, 7, 6, 8, 9, 10, 11, 13, 12], Board(rows=4, cols=4))
     values = [frame["value"] for frame in widget.view["frames"]]
     assert values[0] == "unsolved" != values[-1] and "too early to judge" in widget.view["summary"]
+
+
+def test_a_review_that_runs_out_of_time_says_so(monkeypatch):
+    monkeypatch.setattr("ttt_edu.arena.review_widget.SECONDS_TO_JUDGE", -1)
+    widget = review([0, 1, 2], Board(rows=4, cols=4))
+    assert "No move is judged" in widget.view["summary"] and widget.blunders == []
+    assert all("not judged" in frame["comment"] for frame in widget.view["frames"])
 
 
 def test_a_game_against_a_level_can_change_level_and_be_reviewed():

@@ -8,9 +8,12 @@ import subprocess
 import sys
 import time
 from collections import Counter
+from math import inf
+from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import nbformat
+import own_games
 import psutil
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
@@ -19,7 +22,7 @@ from ttt_edu import Board, Nim
 from ttt_edu.cli import main
 from ttt_edu.grading import entrants
 from ttt_edu.grading.confinement import Confinement
-from ttt_edu.grading.contest import openings
+from ttt_edu.grading.contest import Contest, openings
 from ttt_edu.grading.saved_games import load_games
 from ttt_edu.widgets import review
 
@@ -88,6 +91,68 @@ def test_a_faulty_player_forfeits_with_its_reason(tmp_path, monkeypatch, source,
     assert reason in rows["bad"]["reason"]
     assert [(row["won"], row["forfeits"]) for row in rows.values()] == [("2", "0"), ("0", "2")]
     assert psutil.Process().children() == before
+
+
+@pytest.mark.slow
+def test_a_player_that_cannot_move_wins_nothing_from_another(tmp_path):
+    files = {"good.py": FIRST, "typo.py": "def (", "empty.py": ""}
+    files["crash.py"] = "def player(p):\n    return 1 / 0"
+    rows = contest(tmp_path, files)
+    assert rows.pop("good")["points"] == "6"
+    columns = "rank", "points", "lost", "forfeits"
+    assert {tuple(map(row.get, columns)) for row in rows.values()} == {("2", "0", "6", "6")}
+    assert "SyntaxError" in rows["typo"]["reason"] and "by zero" in rows["crash"]["reason"]
+    last = load_games(tmp_path / "out" / "games.json", Board())[0]
+    assert review(last).view["summary"].count("forfeited") == 2 and last.winner is None
+
+
+@pytest.mark.slow
+def test_sleep_is_noticed_where_the_system_does_not_report_it(tmp_path, monkeypatch):
+    monkeypatch.setattr(entrants, "_SAYS_WHO_SLEEPS", False)
+    monkeypatch.setattr(entrants, "_PATIENCE", inf)
+    monkeypatch.setattr(psutil, "cpu_times", lambda: SimpleNamespace(idle=time.monotonic()))
+    asleep = "import time\ndef player(p):\n    time.sleep(20)\n    return p.moves[0]"
+    assert "took over" in contest(tmp_path, {"a.py": asleep, "b.py": FIRST})["a"]["reason"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("files", "options", "kept"),
+    [
+        ({}, [], 4),
+        ({"c/data.txt": "changed"}, [], 2),
+        ({"a.py": FIRST}, [], 0),
+        ({}, ["--seconds", "0.5"], 0),
+        ({}, ["--seed", "1"], 0),
+    ],
+)
+def test_it_goes_on_with_the_games_that_nothing_has_changed(
+    tmp_path, monkeypatch, capsys, files, options, kept
+):
+    def stopping(self, one, *others):
+        if one.name == "b":
+            raise KeyboardInterrupt
+        return both_colours(self, one, *others)
+
+    both_colours, games = Contest._both_colours, tmp_path / "out" / "games.json"
+    arguments = hand_in(tmp_path, {"a.py": RANDOM, "b.py": RANDOM, "c/player.py": RANDOM})
+    with monkeypatch.context() as patch:
+        patch.setattr(Contest, "_both_colours", stopping)
+        assert main([*arguments, "--game", "tic-tac-toe", "--unconfined", "--jobs", "1"]) == 130
+    assert "same command" in capsys.readouterr().out and not games.exists()
+    played, play = [], Contest._play
+    monkeypatch.setattr(Contest, "_play", lambda *each: played.append(1) or play(*each))
+    contest(tmp_path, files, *options)
+    assert len(played) == 6 - kept
+    resumed = games.read_bytes()
+    contest(tmp_path, {}, *options, "--force")
+    assert games.read_bytes() == resumed and len(played) == 12 - kept
+
+
+def test_a_game_that_repeats_is_refused_before_any_play(tmp_path, monkeypatch, capsys):
+    monkeypatch.setitem(sys.modules, "own_games", own_games)  # The command replaces this.
+    assert main([*hand_in(tmp_path, {}), "--game", f"{own_games.__file__}:Shuffle"]) == 1
+    assert "can return to Shuffle(" in capsys.readouterr().err
 
 
 @pytest.mark.slow

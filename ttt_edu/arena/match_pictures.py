@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from math import ceil, floor, log10
+from textwrap import wrap
 from typing import TYPE_CHECKING
 
 from ttt_edu._display import svg, theme
 from ttt_edu._display.column import WIDTH, Page, fitted
 from ttt_edu._display.picture import Picture
+from ttt_edu._playing.players import unused_name
 from ttt_edu.arena.referee import Record, forfeit_notes
 from ttt_edu.arena.scoring import Tally
 from ttt_edu.games import MAX, MIN
@@ -40,13 +42,15 @@ def tournament_picture(results: Tournament) -> Picture:
     names = list(standings)
     length = results.match(names[0], names[1]).played
     page = Page(f"{len(names)} players, {length:,} games between every two")
-    rows = [(f"{rank}. {name}", each) for rank, (name, each) in enumerate(standings.items(), 1)]
+    if len(names) > _MOST_COLUMNS:
+        _league_table(page, results)
+        return page.picture()
+    labels = _told_apart(names, _NAMES - 24)
+    rows = [(f"{each.rank}. {labels[name]}", each) for name, each in standings.items()]
     results_table(page, "player", rows, [each.rating for each in standings.values()])
     _forfeits(page, results.games)
     page.heading("Cross-table")
-    across = ceil(len(names) / ceil(len(names) / _MOST_COLUMNS))
-    for first in range(0, len(names), across):
-        _cross_table(page, results, names[first : first + across])
+    _cross_table(page, results, labels)
     page.write(
         "Each cell is for the player on its left, against the player above: its share of the "
         "points, then games won–drawn–lost. ▲ and ▼ mark a lead or a deficit that is unlikely "
@@ -54,6 +58,44 @@ def tournament_picture(results: Tournament) -> Picture:
         theme.MUTED,
     )
     return page.picture()
+
+
+def _league_table(page: Page, results: Tournament) -> None:
+    """A whole class on one screen, in two columns."""
+    labels, down = _told_apart(results.standings, 165), ceil(len(results.standings) / 2)
+    pitch, width = min(_ROW, 600 / (down + 1)), WIDTH / 2 - 6
+    columns = [(20, "end"), (28, "start"), (228, "end"), (300, "end"), (350, "end"), (400, "end")]
+    headings = ["", "player", "rating", "W–D–L", "points", "forfeits"]
+    rows, alt = [], ""
+    for name, own in results.standings.items():
+        rating, counts = f"{own.rating:.0f}", f"{own.wins}–{own.draws}–{own.losses}"
+        rows.append(
+            [own.rank, labels[name], rating, counts, f"{own.share:.1%}", own.forfeits or ""]
+        )
+        alt += f"{own.rank}. {name}, rated {rating}: {own}. "
+    body = ""
+    for left, half in [(0, rows[:down]), (WIDTH - width, rows[down:])]:
+        for row, words in enumerate([headings, *half]):
+            line = svg.rect(0, 0, width, pitch, rx=4, fill=theme.BAND) if row % 2 else ""
+            fill = theme.INK if row else theme.MUTED
+            for word, (x, anchor) in zip(words, columns, strict=True):
+                line += svg.text(word, x, pitch / 2, anchor=anchor, fill=fill)
+            body += svg.group(line, left, row * pitch)
+    page.place(body, pitch * (down + 1) + 8, alt)
+    page.write("W–D–L is games won, drawn and lost. A small gap may be luck.", theme.MUTED)
+
+
+def _told_apart(names: Collection[str], width: float) -> dict[str, str]:
+    """Fit each name to `width`, keeping the part in which it differs from the others."""
+    labels: dict[str, str] = {}
+    for name in names:
+        label, others = fitted(name, width), set(names) - {name}
+        shared = max(n for n in range(len(name) + 1) if name[:n] in {each[:n] for each in others})
+        if label != name and shared > max(8, len(label) - 5):
+            end = fitted(name[shared - 3 :], width / 2)
+            label = fitted(name, width - svg.text_width(end)) + end
+        labels[name] = unused_name(label, labels.values())
+    return labels
 
 
 def costs_picture(results: Tournament) -> Picture:
@@ -70,11 +112,11 @@ def costs_picture(results: Tournament) -> Picture:
     for power in range(low, high + 1):
         body += svg.path(f"M{x(power):g} 22V{height}", theme.FAINT, 1)
         body += svg.text(_duration(10**power), x(power), 10, fill=theme.MUTED)
-    alt = ""
+    alt, labels = "", _told_apart(times, _NAMES)
     for row, (name, seconds) in enumerate(times.items(), 1):
         y, shown = _ROW * (row + 0.5), _duration(seconds) if seconds else "not timed"
         end = x(log10(seconds)) if seconds else left
-        body += svg.text(fitted(name, _NAMES), 0, y, anchor="start")
+        body += svg.text(labels[name], 0, y, anchor="start")
         body += svg.text(f"{results.standings[name].rating:.0f}", 205, y, anchor="end")
         if seconds:
             body += svg.path(f"M{left} {y:g}H{end:.1f}", theme.RULE, 1, stroke_dasharray="2 3")
@@ -142,26 +184,27 @@ def _forfeits(page: Page, games: Sequence[Record]) -> None:
         page.write("\n".join(svg.shorten(line, 400) for line in note.splitlines()[:6]), theme.CUT)
 
 
-def _cross_table(page: Page, results: Tournament, columns: Sequence[str]) -> None:
-    ranks = {name: rank for rank, name in enumerate(results.standings, 1)}
-    width, height = min(120, (WIDTH - _NAMES) / len(columns)), 42
-    heads = [svg.wrap(f"{ranks[name]}. {name}", width - 4)[:3] for name in columns]
+def _cross_table(page: Page, results: Tournament, labels: dict[str, str]) -> None:
+    names = list(labels)
+    ranks = {name: each.rank for name, each in results.standings.items()}
+    width, height = min(120, (WIDTH - _NAMES) / len(names)), 42
+    heads = [wrap(f"{ranks[name]}. {labels[name]}", int(width / 7)) for name in names]
     top, body, alt = 16 * max(map(len, heads)) + 6, "", ""
     for column, head in enumerate(heads):
         for row, line in enumerate(reversed(head)):
             middle = _NAMES + (column + 0.5) * width
             body += svg.text(fitted(line, width), middle, top - 13 - 16 * row)
-    for name, rank in ranks.items():
-        y = top + (rank - 1) * height
-        body += svg.text(fitted(f"{rank}. {name}", _NAMES - 8), 4, y + height / 2, anchor="start")
-        for column, other in enumerate(columns):
+    for row, name in enumerate(names):
+        y = top + row * height
+        body += svg.text(f"{ranks[name]}. {labels[name]}", 4, y + height / 2, anchor="start")
+        for column, other in enumerate(names):
             x = _NAMES + column * width
             if other == name:
                 body += svg.text("–", x + width / 2, y + height / 2, fill=theme.MUTED)
                 continue
             match = results.match(name, other)
             body += svg.group(_cell(match, width, height), x, y)
-            if rank < ranks[other]:
+            if row < column:
                 alt += f"{name} took {match.share:.1%} against {other}. "
     page.place(body, top + height * len(ranks) + 10, alt)
 

@@ -1,6 +1,6 @@
 """Many games between two players, who take turns to be X."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from ttt_edu._playing.players import name_of, seeded, unused_name
@@ -69,10 +69,10 @@ def play_games(
     return records
 
 
-def tally(name: str, games: Iterable[Record]) -> Tally:
-    winners = [game.winner for game in games]
-    wins, draws = winners.count(name), winners.count(None)
-    return Tally(wins, draws, len(winners) - wins - draws)
+def tally(name: str, games: Sequence[Record]) -> Tally:
+    wins = sum(game.winner == name for game in games)
+    draws = sum(game.winner is None and not game.forfeit for game in games)
+    return Tally(wins, draws, len(games) - wins - draws)
 
 
 @dataclass(frozen=True, repr=False)
@@ -91,11 +91,11 @@ class Match(Tally):
 
     @property
     def as_x(self) -> Tally:
-        return tally(self.player, (game for game in self.games if game.x == self.player))
+        return tally(self.player, [game for game in self.games if game.x == self.player])
 
     @property
     def as_o(self) -> Tally:
-        return tally(self.player, (game for game in self.games if game.o == self.player))
+        return tally(self.player, [game for game in self.games if game.o == self.player])
 
     @property
     def lost(self) -> list[Record]:

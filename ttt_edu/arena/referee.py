@@ -10,16 +10,18 @@ from ttt_edu._running import Failure, OutOfTime, time_limit
 from ttt_edu.games import MAX, MIN, Player, Position
 from ttt_edu.games.checks import require_position
 from ttt_edu.games.position import Move
-from ttt_edu.games.repeats import ADVICE, explain_repeat
+from ttt_edu.games.repeats import MOST_PLIES, still_going
 from ttt_edu.search.memory import TooLarge
 
-MOST_PLIES = 10_000
 MOST_SECONDS = 86_400
 
 
 @dataclass(frozen=True)
 class Record:
-    """One game. `x` played MAX and `o` played MIN. `forfeit` says why the loser gave it up."""
+    """One game. `x` played MAX and `o` played MIN. `forfeit` says why the loser gave it up.
+
+    If both gave it up, there is no winner: `forfeit` is x's reason, and `o_forfeit` is o's.
+    """
 
     x: str
     o: str
@@ -27,25 +29,33 @@ class Record:
     moves: tuple[Move, ...]
     winner: str | None
     forfeit: str = ""
+    o_forfeit: str = ""
 
     @property
     def loser(self) -> str | None:
         return None if self.winner is None else self.o if self.winner == self.x else self.x
 
+    @property
+    def reasons(self) -> dict[str, str]:
+        """Each player that gave the game up, and why."""
+        if self.o_forfeit:
+            return {self.x: self.forfeit, self.o: self.o_forfeit}
+        return {str(self.loser): self.forfeit} if self.forfeit else {}
+
 
 def forfeit_notes(games: Iterable[Record]) -> list[str]:
     """For each player that forfeited, how often, and the first reason with its position."""
-    by_loser: dict[str | None, list[Record]] = {}
+    by_loser: dict[str, list[Record]] = {}
     for game in games:
-        if game.forfeit:
-            by_loser.setdefault(game.loser, []).append(game)
+        for name in game.reasons:
+            by_loser.setdefault(name, []).append(game)
     notes = []
     for name, (first, *rest) in by_loser.items():
         position = first.start
         for move in first.moves:
             position = position.play(move)
         count = f"{len(rest) + 1:,} games, the first" if rest else "1 game,"
-        notes.append(f"{name} forfeited {count} at {position!r}:\n{first.forfeit}")
+        notes.append(f"{name} forfeited {count} at {position!r}:\n{first.reasons[name]}")
     return notes
 
 
@@ -99,10 +109,7 @@ class Referee:
                         return forfeit(side, str(error))
                     position = position.play(moves[-1])
                     if len(moves) > MOST_PLIES:
-                        raise ValueError(
-                            f"A game was still going after {MOST_PLIES:,} plies. "
-                            + (explain_repeat(position) or ADVICE)
-                        )
+                        raise still_going(position)
         except OutOfTime as error:
             clocks[position.turn] += perf_counter() - began
             slower = max(clocks, key=clocks.__getitem__)

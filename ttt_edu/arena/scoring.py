@@ -58,7 +58,9 @@ def fit_ratings(tallies: Mapping[str, Mapping[str, Tally]]) -> dict[str, float]:
             # One imaginary draw in each match keeps the rating of a clean sweep finite.
             points = sum(tally.wins + (tally.draws + 1) / 2 for tally in row.values())
             own = strengths[name]
-            expected = sum((t.played + 1) * own / (own + strengths[to]) for to, t in row.items())
+            # A game that both gave up says nothing about which is stronger.
+            games = {to: t.wins + t.draws + tallies[to][name].wins + 1 for to, t in row.items()}
+            expected = sum(games[to] * own / (own + strengths[to]) for to in row)
             strengths[name] *= points / expected
         middle = geometric_mean(strengths.values())
         strengths = {name: strength / middle for name, strength in strengths.items()}

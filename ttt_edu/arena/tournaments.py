@@ -61,11 +61,12 @@ def _require_room(players: Mapping[str, Player]) -> None:
 
 @dataclass(frozen=True)
 class Standing(Tally):
-    """A player's results against all the others. One that never moved has no time."""
+    """A player's results against all the others. Equal ratings share a rank."""
 
     rating: float
     forfeits: int
-    seconds_a_move: float | None
+    seconds_a_move: float | None  # None if it never moved.
+    rank: int
 
 
 class Tournament:
@@ -89,7 +90,8 @@ class Tournament:
         ratings = fit_ratings(rows)
         self.standings: dict[str, Standing] = {}
         # Rounding keeps players with equal results in the order in which they were given.
-        for name in sorted(names, key=lambda name: -round(ratings[name], 2)):
+        rounded = {name: round(ratings[name], 2) for name in names}
+        for name in sorted(names, key=lambda name: -rounded[name]):
             own = [game for each in rows[name].values() for game in each.games]
             total, moves = tally(name, own), referee.moves_made[name]
             self.standings[name] = Standing(
@@ -97,8 +99,9 @@ class Tournament:
                 total.draws,
                 total.losses,
                 ratings[name],
-                forfeits=sum(1 for game in own if game.forfeit and game.loser == name),
+                forfeits=sum(name in game.reasons for game in own),
                 seconds_a_move=referee.time_taken[name] / moves if moves else None,
+                rank=1 + sum(other > rounded[name] for other in rounded.values()),
             )
 
     def match(self, player: str, opponent: str) -> Match:
@@ -131,8 +134,8 @@ class Tournament:
 
     def __repr__(self) -> str:
         lines = [
-            f"{rank}. {name}, rated {standing.rating:.0f}, {standing}."
-            for rank, (name, standing) in enumerate(self.standings.items(), 1)
+            f"{standing.rank}. {name}, rated {standing.rating:.0f}, {standing}."
+            for name, standing in self.standings.items()
         ]
         return "\n".join([*lines, *forfeit_notes(self.games)])
 

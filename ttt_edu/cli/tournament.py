@@ -16,6 +16,7 @@ from ttt_edu.cli.confining import add_unconfined, confine_or_ask, require_teach_
 from ttt_edu.cli.output import Output, add_force
 from ttt_edu.games import Position
 from ttt_edu.games.checks import whole_number
+from ttt_edu.games.repeats import explain_repeat
 from ttt_edu.grading.contest_game import BUILT_IN, Game
 
 if TYPE_CHECKING:  # Some of these need the extra `teach`, which the other commands do not.
@@ -34,8 +35,8 @@ def add_command(commands: _SubParsersAction[ArgumentParser]) -> None:
         description=(
             "Play every two of the .py files or notebooks in FOLDER against each other. Each "
             "defines player(position). FOLDER is laid out as for `grade`, and may be a zip. Write "
-            "standings.csv, standings.svg and games.json in DIR. On Linux, bubblewrap confines "
-            "the students' code. Elsewhere, this asks."
+            "standings.csv, standings.svg and games.json in DIR. The same command goes on after "
+            "Ctrl+C. On Linux, bubblewrap confines the students' code. Elsewhere, this asks."
         ),
     )
     add = parser.add_argument
@@ -59,6 +60,7 @@ def run(options: Namespace) -> None:
     from ttt_edu.arena.matches import checked_games
     from ttt_edu.grading.contest import Contest
     from ttt_edu.grading.saved_games import as_json
+    from ttt_edu.grading.saved_work import SavedWork
 
     if not 0 < options.seconds <= 3600:
         raise ValueError("--seconds must be above 0, and at most 3600.")
@@ -71,6 +73,8 @@ def run(options: Namespace) -> None:
     jobs = _cores() if options.jobs is None else whole_number("--jobs", options.jobs, 1, 1024)
     folder, out = options.folder.expanduser(), options.out.expanduser()
     game, start = _game(options.game)
+    if repeat := explain_repeat(start, most_moves=2_000):
+        raise ValueError(repeat)
     entrants = _entrants(folder, game)
     output = Output([out / name for name in _FILES], options.force, makes_folders=True)
     _check_out(output, out, folder)
@@ -81,11 +85,19 @@ def run(options: Namespace) -> None:
         checked_target(table)
 
     print(f"{len(entrants)} players at {options.game}, with {options.seconds:g} s a move.")
-    results = Contest(game, start, confinement, jobs=jobs, **settings).run(entrants)
+    saved = SavedWork(out, "games")
+    try:
+        results = Contest(game, start, confinement, jobs=jobs, saved=saved, **settings).run(
+            entrants
+        )
+    except KeyboardInterrupt:
+        print("Stopped. The finished games are kept: run the same command to go on.")
+        raise
     output.check()
     write_text(games, as_json(results.games, settings))
     tournament_picture(results).save(picture)
     write_bytes(table, _csv(results, entrants))
+    saved.clear()
     print(results)
     for each in entrants:
         for note in each.notes:
@@ -157,14 +169,12 @@ def _csv(results: Tournament, entrants: list[Entrant]) -> bytes:
     headings = "rank,player,id,rating,won,drew,lost,points,forfeits,seconds a move,reason,notes"
     rows: list[Row] = [headings.split(",")]
     by_name = {each.name: each for each in entrants}
-    ratings = [round(each.rating, 2) for each in results.standings.values()]
     for name, own in results.standings.items():
-        rank = ratings.index(round(own.rating, 2)) + 1  # Equal results share a rank.
-        reason = next((game.forfeit for game in results.forfeits if game.loser == name), "")
+        reason = next((game.reasons[name] for game in results.games if name in game.reasons), "")
         time = own.seconds_a_move and round(own.seconds_a_move, 4)
         counts = own.wins, own.draws, own.losses, own.wins + own.draws / 2, own.forfeits
-        notes = " ".join(by_name[name].notes)
-        rows.append([rank, name, by_name[name].id, round(own.rating), *counts, time, reason, notes])
+        who, notes = (name, by_name[name].id), " ".join(by_name[name].notes)
+        rows.append([own.rank, *who, round(own.rating), *counts, time, reason, notes])
     with TemporaryDirectory() as drafts:
         write_csv(draft := Path(drafts, "standings.csv"), rows)
         return draft.read_bytes()

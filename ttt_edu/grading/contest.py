@@ -4,7 +4,7 @@ import random
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import combinations
@@ -12,14 +12,16 @@ from threading import Event
 from typing import NoReturn, TypeVar
 
 from ttt_edu._running import progress_bar
-from ttt_edu.arena.referee import MOST_PLIES, Record, Referee
+from ttt_edu.arena.referee import Record, Referee
 from ttt_edu.arena.tournaments import Tournament
 from ttt_edu.games import MAX, MIN, Position
 from ttt_edu.games.position import Move
-from ttt_edu.games.repeats import ADVICE, explain_repeat
+from ttt_edu.games.repeats import MOST_PLIES, still_going
 from ttt_edu.grading.confinement import Confinement
 from ttt_edu.grading.contest_game import Game, moves_by_name
 from ttt_edu.grading.entrants import Entrant, Forfeit, Seat, printable
+from ttt_edu.grading.saved_games import as_entry, from_entry
+from ttt_edu.grading.saved_work import SavedWork
 
 # Seconds in hand for a move that overruns, as by a garbage collection. Quick moves earn it back.
 RESERVE = 0.5
@@ -54,8 +56,8 @@ class Contest:
     opening: int
     seed: int
     jobs: int
+    saved: SavedWork
     _stop: Event = field(default_factory=Event)
-    _times: list[tuple[str, float]] = field(default_factory=list)
 
     def run(self, entrants: Sequence[Entrant]) -> Tournament:
         referee = Referee({each.name: _elsewhere for each in entrants}, self.start, self.seconds)
@@ -69,11 +71,11 @@ class Contest:
             )
         ]
         played: dict[tuple[str, str], list[Record]] = defaultdict(list)
-        for records in self._in_parallel("Tournament", "games", 2, rounds):
+        for records, times in self._in_parallel("Tournament", "games", 2, rounds):
             played[records[0].x, records[0].o] += records
-        for name, taken in self._times:
-            referee.time_taken[name] += taken
-            referee.moves_made[name] += 1
+            for name, taken in times.items():
+                referee.time_taken[name] += sum(taken)
+                referee.moves_made[name] += len(taken)
         return Tournament(referee, self.games, self.seed, played)
 
     def _in_parallel(
@@ -109,38 +111,52 @@ class Contest:
 
     def _both_colours(
         self, one: Entrant, other: Entrant, opening: Sequence[Move], seed: str
-    ) -> list[Record]:
+    ) -> tuple[list[Record], dict[str, list[float]]]:
+        """Return the two games, and the time that each player took over each move."""
+        causes = self.game, self.seconds, one.fingerprint(), other.fingerprint(), opening, seed
+        with suppress(OSError, ValueError, KeyError, TypeError):
+            entries, times = self.saved.read(causes)
+            return [from_entry(each, self.start) for each in entries], times
         with self._seat(one) as first, self._seat(other) as second:
-            return [self._play(x, o, opening, seed) for x, o in [(first, second), (second, first)]]
+            games = [self._play(x, o, opening, seed) for x, o in [(first, second), (second, first)]]
+        times = {one.name: first.times, other.name: second.times}
+        self.saved.write(causes, [list(map(as_entry, games)), times])
+        return games, times
 
     def _play(self, x: Seat, o: Seat, opening: Sequence[Move], seed: str) -> Record:
         seats, names = {MAX: x, MIN: o}, {MAX: x.entrant.name, MIN: o.entrant.name}
         position, moves = self.start, list(opening)
         for move in opening:
             position = position.play(move)
-
-        def record(winner: str | None, forfeit: str = "") -> Record:
-            return Record(names[MAX], names[MIN], self.start, tuple(moves), winner, forfeit)
-
-        # One that doesn't load has lost already, whatever its opponent might have done.
-        for side in (position.turn, -position.turn):
-            if problem := seats[side].entrant.problem:
-                return record(names[-side], problem)
         turns = {side: self._choices(seats[side], moves, seed) for side in seats}
-        while not position.is_over:
-            legal = moves_by_name(position)
+        reasons, untried = dict[int, str](), {MAX, MIN}
+
+        def choice(side: int) -> Move:
+            untried.discard(side)
             try:
-                if (name := next(turns[position.turn])) not in legal:
+                if (name := next(turns[side])) not in (legal := moves_by_name(position)):
                     raise Forfeit(f"It chose {name[:100]!r}, an illegal move.")
+                return legal[name]
             except Forfeit as error:
-                seats[position.turn].close()
-                return record(names[-position.turn], str(error))
-            moves.append(legal[name])
-            position = position.play(legal[name])
+                seats[side].close()
+                reasons[side] = str(error)
+                return None
+
+        while not position.is_over:
+            side, move = position.turn, choice(position.turn)
+            if reasons:
+                if -side in untried:  # To win, the other must show that it can move.
+                    choice(-side)
+                winner = None if -side in reasons else names[-side]
+                break
+            moves.append(move)
+            position = position.play(move)
             if len(moves) > MOST_PLIES:
-                advice = explain_repeat(position) or ADVICE
-                raise ValueError(f"A game was still going after {MOST_PLIES:,} plies. {advice}")
-        return record(None if position.score == 0 else names[MAX if position.score > 0 else MIN])
+                raise still_going(position)
+        else:
+            winner = None if position.score == 0 else names[MAX if position.score > 0 else MIN]
+        why = [reasons[side] for side in (MAX, MIN) if side in reasons]
+        return Record(names[MAX], names[MIN], self.start, tuple(moves), winner, *why)
 
     def _choices(self, seat: Seat, moves: Sequence[Move], seed: str) -> Iterator[str]:
         """One player's moves in a game. Before each, it is told how `moves` has grown."""
@@ -155,7 +171,7 @@ class Contest:
             question = {"is_new_game": not told, "moves": news, "seed": f"{seed} {len(moves)}"}
             answer, taken = seat.ask(question, self.seconds + reserve, late)
             reserve, told = min(RESERVE, reserve + self.seconds - taken), len(moves)
-            self._times.append((seat.entrant.name, taken))
+            seat.times.append(taken)
             yield answer.get("move", "")
 
 

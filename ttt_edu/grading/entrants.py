@@ -20,11 +20,14 @@ from ttt_edu.grading.contest_game import Game
 from ttt_edu.grading.contestant import DEFINES_PLAYER, MAX_REASON
 from ttt_edu.grading.files import File
 from ttt_edu.grading.notebooks import is_notebook, read_cells
+from ttt_edu.grading.saved_work import digest
 from ttt_edu.grading.submissions import Submission
 
 SECONDS_TO_LOAD = 10
 _GLANCE = 0.1  # Seconds between looks at a player that has not answered.
-# Windows doesn't say that a process is asleep, so the clock is the last resort.
+# Only Linux says whether a process is asleep. Elsewhere, one is if it leaves a core idle.
+_SAYS_WHO_SLEEPS = psutil.LINUX
+# On a computer too busy for that, the clock is the last resort.
 _PATIENCE = 100
 
 
@@ -40,6 +43,14 @@ class Entrant:
     beside: list[File]  # Everything in that file's folder, itself included.
     notes: list[str] = field(default_factory=list)
     problem: str = ""  # Why it does not load.
+
+    def fingerprint(self) -> list[str]:
+        """All that its play depends on."""
+        parts = [self.name, self.file.name, self.problem]
+        for file in self.beside:
+            with suppress(ValueError):
+                parts += [file.name, digest(file.read())]
+        return parts
 
 
 def is_program(file: File) -> bool:
@@ -92,6 +103,7 @@ class Seat:
         self._cleanup = ExitStack()
         self._used = self._inspected = 0.0  # Its processor time, and when it was last weighed.
         self._is_open = False
+        self.times: list[float] = []  # For each move that it has made.
 
     def open(self, seed: str) -> str:
         """Load the player, unless it is loaded. Return any error that it got past."""
@@ -122,13 +134,14 @@ class Seat:
         before, asleep, waited = self._used, 0.0, 0.0
         try:
             while True:
+                idle = 0 if _SAYS_WHO_SLEEPS else psutil.cpu_times().idle
                 is_done = bool(wait([reply], _GLANCE).done)
                 if self._stop.is_set():
                     raise CancelledError
                 if monotonic() > self._inspected + 1:
                     self._inspect()
                 earlier, self._used = self._used, max(self._used, sum(self._processor_times()))
-                if not reply.done() and self._used == earlier and self._is_asleep():
+                if not reply.done() and self._used == earlier and self._is_asleep(idle):
                     asleep += _GLANCE
                 taken, waited = self._used - before + asleep, waited + _GLANCE
                 if taken > seconds or waited > _PATIENCE * max(seconds, 0.5):
@@ -154,7 +167,8 @@ class Seat:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            start_new_session=True,  # Ctrl+C is for the referee.
+            start_new_session=True,  # Ctrl+C is for the referee, here and on Windows.
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         self._cleanup.callback(self._kill)
         self._family, self._used, self._inspected, self._is_open = [self._process], 0.0, 0.0, True
@@ -196,7 +210,9 @@ class Seat:
             with suppress(psutil.Error):
                 yield sum(process.cpu_times()[:4])  # With those of its children that have ended.
 
-    def _is_asleep(self) -> bool:
+    def _is_asleep(self, idle_before: float) -> bool:
+        if not _SAYS_WHO_SLEEPS:
+            return bool(psutil.cpu_times().idle - idle_before > _GLANCE / 2)
         with suppress(psutil.Error):
             working = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
             return not any(process.status() in working for process in self._family)

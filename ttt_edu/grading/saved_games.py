@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from ttt_edu.arena.referee import Record
 from ttt_edu.games import Position
@@ -17,19 +18,19 @@ FORMAT, VERSION = "ttt-edu games", 1
 
 
 def as_json(games: Sequence[Record], settings: dict[str, float]) -> str:
-    saved = [
-        {
-            "x": game.x,
-            "o": game.o,
-            "winner": game.winner,
-            "forfeit": game.forfeit,
-            "moves": [str(move) for move in game.moves],
-        }
-        for game in games
-    ]
     kind = type(games[0].start).__name__
     heading = {"format": FORMAT, "version": VERSION, "game": kind, "settings": settings}
-    return json.dumps({**heading, "games": saved}, ensure_ascii=False)
+    return json.dumps({**heading, "games": list(map(as_entry, games))}, ensure_ascii=False)
+
+
+def as_entry(game: Record) -> dict[str, object]:
+    entry = {**vars(game), "moves": [str(move) for move in game.moves]}
+    del entry["start"]
+    return entry
+
+
+def from_entry(entry: dict[str, Any], start: Position) -> Record:
+    return Record(**{**entry, "start": start, "moves": _moves(entry["moves"], start)})
 
 
 def load_games(path: str | PathLike[str], start: Position) -> list[Record]:
@@ -55,10 +56,7 @@ def load_games(path: str | PathLike[str], start: Position) -> list[Record]:
             raise ValueError(f"{path} is in version {saved['version']} of the format. Upgrade.")
         if saved["game"] != type(start).__name__:
             raise ValueError(f"{path} holds games of {saved['game']}. Give the start of that game.")
-        return [
-            Record(g["x"], g["o"], start, _moves(g["moves"], start), g["winner"], g["forfeit"])
-            for g in saved["games"]
-        ]
+        return [from_entry(entry, start) for entry in saved["games"]]
     except (json.JSONDecodeError, UnicodeError, KeyError, TypeError, RecursionError) as error:
         raise ValueError(f"{path} is damaged, or is not a tournament's games.json.") from error
 

@@ -1,6 +1,7 @@
 """Whole pictures of trees: a trace's, or a game's own."""
 
 from dataclasses import replace
+from math import inf
 from typing import TYPE_CHECKING
 
 from ttt_edu._display import svg, theme
@@ -23,7 +24,10 @@ _MOST_PASSES = 10
 _LEAST_WIDTH = 420
 _DEEPEST_WHOLE = 9
 _DEEPEST_FOLDED = 4
+_WIDEST_TINY_BOARD = 60
 _WIDEST_SMALL_BOARD = 90
+# A tree's height over its page's width. With a heading and a legend, this fills 720 px.
+_TALLEST = 0.71
 
 
 def trace_picture(search: "Trace", depth: int | None = None, focus: Path | Move = ()) -> Picture:
@@ -103,17 +107,24 @@ def fold(
         folder.unfold(top, most=9)
         return top
     is_tree = is_written_out(top.position)
+    board = 0 if is_tree else thumbnail(top.position).width
+    # A row of tiny boards takes so little room that it is worth a short scroll.
+    height = width * _TALLEST if board > _WIDEST_TINY_BOARD else inf
     # A typed tree is the question itself, so it may scroll a little rather than be folded.
-    if folder.unfold_all(top, deepest or _DEEPEST_WHOLE, 150) and painter.width(top) <= (
-        width * 1.5 if is_tree else width
+    if (
+        folder.unfold_all(top, deepest or _DEEPEST_WHOLE, 150)
+        and painter.width(top) <= (width * 1.5 if is_tree else width)
+        and painter.height(top) <= height
     ):
         return top
-    deepest = deepest or (_DEEPEST_WHOLE if is_tree else _DEEPEST_FOLDED)
-    top.children = []
     # One row of large boards would fill the page, and leave no room to follow the best line.
-    is_large = not is_tree and thumbnail(top.position).width > _WIDEST_SMALL_BOARD
-    unfold = folder.unfold_best_line if is_large else folder.unfold_to_fit
-    unfold(top, deepest, lambda: painter.width(top) <= width)
+    unfold = folder.unfold_best_line if board > _WIDEST_SMALL_BOARD else folder.unfold_to_fit
+    for levels in range(deepest or (_DEEPEST_WHOLE if is_tree else _DEEPEST_FOLDED), 0, -1):
+        for item in top.everything():
+            item.children = []
+        unfold(top, levels, lambda: painter.width(top) <= width)
+        if painter.height(top) <= height:
+            break
     return top
 
 

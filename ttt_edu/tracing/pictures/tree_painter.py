@@ -59,6 +59,10 @@ class TreePainter:
         gaps = (12, 24) if len(items) <= 20 and not self.is_cramped else tight
         return lay_out(top, *gaps) + LABELS_WIDTH + 2 * _MARGIN
 
+    def height(self, top: Item) -> float:
+        rows = [max(self._look(item).height for item in level) for level in top.levels()]
+        return 12 + sum(rows) + (_EDGE + _STEM) * (len(rows) - 1) + _EDGE / 2
+
     def _room_for_tags(self, items: list[Item]) -> float:
         """In the stepper every parent has the same room, or a gap would show where a cut is due."""
         if not self.live:
@@ -94,7 +98,7 @@ class TreePainter:
         # Siblings' edges share a stem, on which the best line goes on top and dashes underneath.
         edges.sort(key=lambda edge: edge[0])
         body = "".join([*bands, *(markup for _, markup in edges), *nodes])
-        return Picture(body, width, row_end + _EDGE / 2, "")
+        return Picture(body, width, self.height(top), "")
 
     def _edge(self, item: Item, start: tuple[float, float], bend: float, x: float, y: float) -> str:
         middle = bend + _EDGE * 0.55
