@@ -4,7 +4,26 @@ import ast
 import json
 from pathlib import Path
 
+import nbformat
+
 NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
+
+
+def read(path):
+    return nbformat.read(path, as_version=4)
+
+
+def printed(notebook):
+    """What each cell says in words, leaving out those that depend on the clock or the processor."""
+    return [
+        [output.get("text") or output.data["text/plain"] for output in cell.outputs]
+        for cell in notebook.cells
+        if cell.cell_type == "code" and {"timing", "rounding"}.isdisjoint(tags(cell))
+    ]
+
+
+def tags(cell):
+    return cell.metadata.get("tags", [])
 
 
 def sources(pattern, kind):

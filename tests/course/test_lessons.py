@@ -8,26 +8,10 @@ from functools import cache
 import nbformat
 import pytest
 from build_lessons import LESSONS, ROOT, WIDGET_VIEW, build
+from lesson_cells import printed, read, tags
 
 each_lesson = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
 built = cache(build)
-
-
-def read(path):
-    return nbformat.read(path, as_version=4)
-
-
-def printed(notebook):
-    """What each cell says in words, leaving out those that depend on the clock or the processor."""
-    return [
-        [output.get("text") or output.data["text/plain"] for output in cell.outputs]
-        for cell in notebook.cells
-        if cell.cell_type == "code" and {"timing", "rounding"}.isdisjoint(tags(cell))
-    ]
-
-
-def tags(cell):
-    return cell.metadata.get("tags", [])
 
 
 @each_lesson

@@ -72,10 +72,16 @@ def test_a_grid_is_drawn_as_a_board_and_its_marks_stay_text():
 
 
 @pytest.mark.parametrize("member", ["grid", "appearance"])
-@pytest.mark.parametrize("value", [None, "X..", (1, 0), [[1, 0]], [["a"], []], [[]], print])
+@pytest.mark.parametrize("value", [None, "X..", (1, 0), [[1, 0]], ("X", "", "O"), [[]], print])
 def test_a_game_that_uses_these_names_for_something_else_is_drawn_as_text(member, value):
     game = type("Other", (Walk,), {member: value})
     assert gallery([game(1)]).svg == gallery([Walk(1)]).svg
+
+
+@pytest.mark.parametrize("grid", [[["X"], ["", "O"]], ("X.", " O")])
+def test_rows_may_be_ragged_or_strings(grid):
+    loose, full = (type("Any", (Walk,), {"grid": each}) for each in (grid, [["X", ""], ["", "O"]]))
+    assert gallery([loose(1)]).svg == gallery([full(1)]).svg != gallery([Walk(1)]).svg
 
 
 def test_its_own_words_reach_every_picture_and_widget():

@@ -6,10 +6,21 @@ from own_games import Reversi, Shuffle
 
 from ttt_edu import MAX, MIN, Board, ConnectFour, Nim, Tree, play, trace
 from ttt_edu.arena import find_losses, level, match
+from ttt_edu.drawing import show_rollouts
 from ttt_edu.games import Slippery, ThreePlayerBoard, check_game, game_check
+from ttt_edu.learning import q_learning
 from ttt_edu.learning.q.measuring import required_survey
-from ttt_edu.search import best_move, minimax
-from ttt_edu.widgets import review
+from ttt_edu.search import (
+    alphabeta,
+    best_move,
+    expectimax,
+    mcts,
+    minimax,
+    negamax,
+    strict_alphabeta,
+)
+from ttt_edu.search.monte_carlo.mcts import simulate
+from ttt_edu.widgets import explore_mcts, review
 
 
 @dataclass(frozen=True)
@@ -126,6 +137,39 @@ def exhaustive(position):
 def test_a_game_that_repeats_is_told_so_everywhere(said):
     words = said(Shuffle())
     assert "can return to Shuffle(" in words and "too large" not in words and "numba" not in words
+
+
+@pytest.mark.parametrize("search", [minimax, negamax, alphabeta, strict_alphabeta, expectimax])
+def test_a_plain_search_names_the_position_that_repeats(search):
+    with pytest.raises(RecursionError, match=r"can return to Shuffle\("):
+        search(Shuffle())
+    with pytest.raises(RecursionError, match="maximum recursion"):
+        search(Coins(5000))
+
+
+@dataclass(frozen=True)
+class Ring:
+    turn: int = MAX
+    moves, is_over, score = (0, 1), False, 0
+
+    def play(self, move):
+        return Ring(-self.turn)
+
+
+@pytest.mark.parametrize(
+    "begin", [mcts, explore_mcts, q_learning, lambda game: show_rollouts(simulate, game)]
+)
+def test_random_play_is_refused_only_if_the_game_has_no_way_out(begin):
+    assert "can return to Ring(" in raised(begin, Ring())
+    assert mcts(Shuffle(), 20).visits == 20 and mcts(Coins(20_000), 1).visits == 1
+
+
+def test_a_grid_that_cannot_be_drawn_is_pointed_out():
+    class Numbered(Reversi):
+        grid = ((0, 1), (2, 0))
+
+    assert "grid must be rows of strings" in repr(check_game(Numbered(), games=1))
+    assert "grid" not in repr(check_game(Reversi(), games=1))
 
 
 def test_a_long_game_is_not_said_to_repeat():

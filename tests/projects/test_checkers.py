@@ -3,7 +3,9 @@ from random import Random
 import pytest
 from checkers import QUIET_LIMIT, Checkers
 
-from ttt_edu import MAX, MIN
+from ttt_edu import MAX, MIN, ConnectFour, trace
+from ttt_edu.drawing import game_tree
+from ttt_edu.search import limited_alphabeta
 
 
 def sequences(position, depth):
@@ -84,3 +86,18 @@ def test_the_rules_are_the_same_for_both_sides():
 def test_bad_input_is_refused(make):
     with pytest.raises(ValueError, match=r"legal|square"):
         make()
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        Checkers(),
+        Checkers.of({1: "b", 32: "w"}),
+        ConnectFour(),
+        ConnectFour.from_notation("373324323716577723545567445522412614"),
+    ],
+)
+def test_a_tree_of_large_boards_fits_the_screen(start):
+    search = trace(limited_alphabeta, start, 4, lambda position: 0)
+    for picture in (search.draw(), game_tree(start)):
+        assert 400 < picture.height <= 720 and picture.width <= 900

@@ -4,10 +4,10 @@ import chess
 import pytest
 from chess_game import Chess
 
-from ttt_edu import MIN
+from ttt_edu import MIN, trace
 from ttt_edu.games import check_game
 from ttt_edu.games.appearance import appearance_of
-from ttt_edu.search import move_values
+from ttt_edu.search import limited_alphabeta, move_values
 
 
 def test_the_published_move_counts():
@@ -31,6 +31,13 @@ def test_the_notebooks_problem_has_one_solution():
 )
 def test_mate_stalemate_and_fifty_moves_end_the_game(fen, score):
     assert (Chess(fen).is_over, Chess(fen).moves, Chess(fen).score) == (True, (), score)
+
+
+def test_the_tree_of_a_mate_in_two_fits_the_screen():
+    search = trace(limited_alphabeta, Chess("k7/8/2K5/8/8/8/8/1R6 w - - 0 1"), 3, lambda _: 0)
+    picture = search.draw()
+    assert search.result == 1 and picture.svg.count("<image") > 5
+    assert picture.height <= 720 and picture.width <= 900
 
 
 def test_it_keeps_the_promises_of_a_position():

@@ -1,28 +1,14 @@
 import ast
 import re
 import sys
-from functools import cache
 from importlib import import_module
 
-import nbformat
 import pytest
 from build_lessons import PROJECTS, ROOT, WIDGET_VIEW, build
+from lesson_cells import printed, read
 
 FOLDER = ROOT / "notebooks" / "projects"
 each_project = pytest.mark.parametrize("path", PROJECTS, ids=lambda path: path.stem)
-
-
-@cache
-def read(path):
-    return nbformat.read(path, as_version=4)
-
-
-def said(notebook):
-    return [
-        [output.get("text") or output.data["text/plain"] for output in cell.outputs]
-        for cell in notebook.cells
-        if cell.cell_type == "code" and "timing" not in cell.metadata.get("tags", [])
-    ]
 
 
 def imports(source):
@@ -36,7 +22,7 @@ def imports(source):
 @each_project
 @pytest.mark.slow
 def test_it_runs_and_says_what_is_saved(path):
-    assert said(build(path)) == said(read(path)), "Run tools/build_lessons.py."
+    assert printed(build(path)) == printed(read(path)), "Run tools/build_lessons.py."
 
 
 @each_project

@@ -6,17 +6,21 @@ from dataclasses import dataclass
 from ttt_edu.arena.solver import Outcome, Solver, best_moves
 from ttt_edu.games import Position
 from ttt_edu.games.position import Move
-from ttt_edu.search.memory import TooLarge
+from ttt_edu.search.memory import Endless, TooLarge
 
 
 @dataclass(frozen=True)
 class Ply:
-    """A move, and what every move there led to. `outcomes` is empty if that can't be solved."""
+    """A move, and what every move there led to. `outcomes` is empty if that can't be solved.
+
+    `repeat` explains why, if the reason is that the game can go round in a circle.
+    """
 
     before: Position
     move: Move
     after: Position
     outcomes: dict[Move, Outcome]
+    repeat: str = ""
 
     @property
     def side(self) -> int:
@@ -52,13 +56,13 @@ def judge(start: Position, moves: Sequence[Move], solver: Solver) -> list[Ply]:
             advice = "If the game began from another position, give that as start."
             raise ValueError(f"Move {number} can't be played. {error} {advice}") from None
         position = after
-    plies, solvable = [], True
+    plies, solvable, repeat = [], True, ""
     for before, move, after in reversed(steps):
         try:
             outcomes = solver.outcomes(before) if solvable else {}
-        except TooLarge:
-            outcomes, solvable = {}, False
-        plies.append(Ply(before, move, after, outcomes))
+        except TooLarge as error:
+            outcomes, solvable, repeat = {}, False, str(error) if isinstance(error, Endless) else ""
+        plies.append(Ply(before, move, after, outcomes, repeat))
     return plies[::-1]
 
 

@@ -81,7 +81,7 @@ def remedy(ply: Ply) -> str:
 def comment(ply: Ply, line: Sequence[Ply]) -> str:
     """Explain a move. For a blunder, `line` is perfect play from there on."""
     if not ply.outcomes:
-        return "Too much of the game is left to solve, so this move is not judged."
+        return f"This move is not judged. {ply.repeat or 'Too much of the game is left to solve.'}"
     mover, value = side_name(ply.before, ply.side), ply.played.value * ply.side
     if len(ply.outcomes) == 1:
         return "This was the only legal move."

@@ -4,7 +4,6 @@ from ttt_edu._display.picture import Picture, captioned
 from ttt_edu._display.widget import bundle, script
 from ttt_edu._playing.players import name_of
 from ttt_edu._playing.turns import INVITATION, TurnTaking
-from ttt_edu._running import OutOfTime, time_limit
 from ttt_edu.arena.commentary import is_scored, value_marks
 from ttt_edu.arena.levels import LEVELS, Level, player_or_level
 from ttt_edu.arena.solver import Solver
@@ -51,7 +50,7 @@ class Game(TurnTaking[Position]):
     _css = bundle("_display/common.css")
 
     def __init__(self, start: Position, opponent: Player | None, side: int, values: bool) -> None:
-        self._values, self._solver = values, Solver()
+        self._values, self._solver = values, Solver(seconds=SECONDS_FOR_VALUES)
         # The squares clicked so far, and the serial number of the position that they are in.
         self._clicked: tuple[Route, int] = (), 0
         super().__init__(start, opponent, side)
@@ -143,12 +142,11 @@ class Game(TurnTaking[Position]):
         if not self._values or not self.is_open:
             return {}, {}, ""
         try:
-            with time_limit(SECONDS_FOR_VALUES):
-                values = self._solver.values(position)
+            values = self._solver.values(position)
         except Endless as error:
             return {}, {}, str(error)
-        except (OutOfTime, TooLarge):
-            self._solver = Solver()  # What it has remembered is of little use, and may be large.
+        except TooLarge:
+            self._solver = Solver(seconds=SECONDS_FOR_VALUES)  # Its memory is large, and no use.
             return {}, {}, "Too much of this game is left to work out its values. Play on."
         shown = f"the result for {side_name(position, position.turn)}"
         if is_scored(position, values.values()):

@@ -21,9 +21,9 @@ from ttt_edu.games.appearance import appearance_of
 from ttt_edu.games.checks import require_hashable
 from ttt_edu.games.pictures import large, side_name, status
 from ttt_edu.games.position import Move
-from ttt_edu.games.repeats import explain_repeat
 
 MOST_MOVES = 400
+SECONDS_TO_JUDGE = 1
 
 
 def review(
@@ -80,7 +80,7 @@ class Review(Widget):
             raise ValueError(
                 f"A review holds {MOST_MOVES} moves. Give a later start, and the rest."
             )
-        solver = Solver()
+        solver = Solver(seconds=SECONDS_TO_JUDGE)
         self._plies = judge(start, moves, solver)
         super().__init__()
         self.blunders = [index for index, ply in enumerate(self._plies) if ply.is_blunder]
@@ -105,7 +105,9 @@ def _summary(start: Position, plies: Sequence[Ply], record: Record | None) -> st
     names = {side: side_name(start, side) for side in (MAX, MIN)}
     parts = [f"{record.x} ({names[MAX]}) against {record.o} ({names[MIN]})."] if record else []
     if record and record.forfeit:
-        parts.append(f"{record.loser} forfeited: {svg.shorten(record.forfeit, 400)}\n")
+        parts += [
+            f"{who} forfeited: {svg.shorten(why, 400)}\n" for who, why in record.reasons.items()
+        ]
     else:
         end = plies[-1].after
         parts.append(f"{status(end)}." if end.is_over else "The game is unfinished.")
@@ -113,12 +115,12 @@ def _summary(start: Position, plies: Sequence[Ply], record: Record | None) -> st
     if unjudged < len(plies):
         x, o = (sum(p.is_blunder and p.side == side for p in plies) for side in (MAX, MIN))
         parts.append(f"Blunders: {x} by {names[MAX]}, {o} by {names[MIN]}.")
-    if unjudged and (repeat := explain_repeat(plies[unjudged - 1].before)):
-        parts.append(f"{svg.counted(unjudged, 'move')} can't be judged. {repeat}")
-    elif unjudged and unjudged == len(plies):
-        parts.append("Too much of the game was left to judge any move.")
-    elif unjudged:
-        parts.append(f"{svg.counted(unjudged, 'move')} came too early to judge.")
+    if unjudged:
+        early = f"{svg.counted(unjudged, 'move')} came too early to judge."
+        parts.append(early if unjudged < len(plies) else "No move is judged.")
+        parts.append(
+            plies[0].repeat or "Judging needs a search of every way that the game could go."
+        )
     return " ".join(parts).strip()
 
 

@@ -1,6 +1,8 @@
 """Exact values, remembered between questions."""
 
 from collections.abc import Iterable, Mapping
+from math import inf
+from time import process_time
 from typing import NamedTuple
 
 from ttt_edu import fast
@@ -40,13 +42,14 @@ def best_moves(outcomes: Mapping[Move, Outcome], side: int) -> list[Move]:
 class Solver:
     """Minimax with a memory. A question that takes over `most_steps` moves raises TooLarge.
 
-    The limit is on work and not on time, so that every computer gives the same answer.
+    The limit is on work and not on time, so that every computer gives the same answer. Where a
+    prompt answer matters more, `seconds` also limits the processor time that minimax may take.
     With numba, Connect Four goes to the compiled solver instead, unless `most_steps` is lowered.
     There the limit is the opening, so that whatever follows a solved position is solved too.
     """
 
-    def __init__(self, most_steps: int = MOST_STEPS) -> None:
-        self._most_steps = most_steps
+    def __init__(self, most_steps: int = MOST_STEPS, seconds: float = inf) -> None:
+        self._most_steps, self._seconds = most_steps, seconds
         self._known: dict[Position, Outcome] = {}
         self._compiled_answers: dict[Position, dict[Move, Outcome]] = {}
         self._steps = 0
@@ -55,7 +58,7 @@ class Solver:
         """Return what each move leads to. The plies are counted from after the move."""
         if type(position) is ConnectFour and self._most_steps >= MOST_STEPS and fast.available():
             return self._compiled_outcomes(position)
-        self._steps = 0
+        self._steps, self._deadline = 0, process_time() + self._seconds
         try:
             return {move: self._outcome(position.play(move)) for move in position.moves}
         except RecursionError:
@@ -83,6 +86,8 @@ class Solver:
             self._steps += len(moves)
             if self._steps > self._most_steps:
                 raise TooLarge(f"This game is too large to solve in {self._most_steps:,} steps.")
+            if self._seconds < inf and process_time() > self._deadline:
+                raise TooLarge("This game takes too long to solve.")
             children = [self._outcome(position.play(move)) for move in moves]
             self._known[position] = Outcome.choosing(children, position.turn)
         return self._known[position]

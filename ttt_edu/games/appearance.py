@@ -11,7 +11,7 @@ from ttt_edu._display.picture import Picture
 from ttt_edu.games.clicks import Clicks, Route
 from ttt_edu.games.default_picture import default_picture
 from ttt_edu.games.position import CHANCE, MAX, AnyPosition, Grid, Move, has_member, players_of
-from ttt_edu.games.shapes import is_grid
+from ttt_edu.games.shapes import as_grid
 
 Game = TypeVar("Game", bound=AnyPosition)
 Box = tuple[float, float, float, float]
@@ -117,8 +117,8 @@ class Appearance(Generic[Game]):
     def grid(self) -> Grid:
         """The position's rows of squares, or none."""
         # A default for getattr would hide an AttributeError inside the game's own property.
-        grid = attrgetter("grid")(self.position) if has_member(self.position, "grid") else ()
-        return grid if is_grid(grid) else ()
+        position = self.position
+        return as_grid(attrgetter("grid")(position)) if has_member(position, "grid") else ()
 
     def square_name(self, row: int, col: int) -> str:
         """What is written in a square's corner on a large board."""

@@ -248,6 +248,20 @@ class Board(_Fields):
         return _restore, (self._rules.key, self._x, self._o, self.turn)
 
 
+def threats(board: Board, mark: str) -> list[int]:
+    """List the free squares on which `mark` would complete a line.
+
+    >>> threats(Board("XX./OO./X.."), "O")
+    [5]
+    """
+    squares = set()
+    for line in board.lines:
+        missing = [square for square in line if board[square] != mark]
+        if len(missing) == 1 and board[missing[0]] == ".":
+            squares.add(missing[0])
+    return sorted(squares)
+
+
 @cache
 def square_maps(rows: int, cols: int) -> tuple[tuple[int, ...], ...]:
     """For each rotation and reflection, the square that each square takes its mark from."""

@@ -2,16 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 from ttt_edu._display import svg, theme
 from ttt_edu._display.picture import Picture
 from ttt_edu.games.appearance import Appearance, Box, Style
+from ttt_edu.games.board import Board, threats
 from ttt_edu.games.position import Grid
 from ttt_edu.games.shapes import grid_picture, move_button
-
-if TYPE_CHECKING:
-    from ttt_edu.games.board import Board  # noqa: F401  It is named in quotes.
 
 
 class Squares(Protocol):
@@ -30,7 +28,7 @@ class Squares(Protocol):
     def winning_line(self) -> tuple[int, ...]: ...
 
 
-class BoardAppearance(Appearance["Board"]):
+class BoardAppearance(Appearance[Board]):
     sides = "X", "O"
     move_noun = "square"
     move_verbs = "takes", "Taking"
@@ -45,10 +43,7 @@ class BoardAppearance(Appearance["Board"]):
         return [*variants, "misère"] if board.misere else variants
 
     def threats(self, side: int) -> list[int]:
-        board, mark = self.position, self.side_name(side)
-        gaps = ([square for square in line if board[square] != mark] for line in board.lines)
-        last_gaps = {gap[0] for gap in gaps if len(gap) == 1}
-        return [] if board.misere else [square for square in board.moves if square in last_gaps]
+        return [] if self.position.misere else threats(self.position, self.side_name(side))
 
     def picture(self, style: Style) -> Picture:
         return board_picture(

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 
 _MOST_LINES = 40
 _MOST_COLUMNS = 100
-_IMAGE_SIDE = {"node": 128, "card": 180, "large": 300}
+_IMAGE_SIDE = {"node": 120, "card": 180, "large": 300}
 
 
 def default_picture(look: Appearance[Game], style: Style, before: Grid) -> Picture:
@@ -70,7 +70,7 @@ def _cell(grid: Grid, style: Style) -> float:
     longest = max(len(grid), len(grid[0]))
     written = {mark for row in grid for mark in row} - DRAWN_MARKS
     if style.size == "node":
-        usual = 16 if written else max(9, min(16, 96 // longest))
+        usual = max(15 if written else 9, min(16, 96 // longest))
     elif style.size == "card":
         usual = max(20, min(28, 200 // longest))
     else:

@@ -10,9 +10,9 @@ from typing import Any
 from ttt_edu._running import Failure, OutOfTime, progress_bar, time_limit
 from ttt_edu.games.checks import is_finite, require_any_position, whole_number
 from ttt_edu.games.position import CHANCE, Move, has_member, players_of
-from ttt_edu.games.repeats import explain_repeat, returns_to
+from ttt_edu.games.repeats import MOST_PLIES, explain_repeat, returns_to
+from ttt_edu.games.shapes import LONGEST_MARK, as_grid
 
-MOST_PLIES = 10_000
 SECONDS_A_GAME = 20
 _FROZEN = "Use @dataclass(frozen=True), with tuples in place of lists."
 _NEW = "Leave it as it is, and return a new position. Copy a list before you change it."
@@ -68,7 +68,10 @@ def check_game(start: Any, games: int = 100, seed: int | None = 0) -> GameReport
     except Exception as error:
         return tester.report(str(Failure.of(error)))
     played = f"{games:,} random games" if games > 1 else "1 random game"
-    return GameReport(f"No fault found in {played}, of {min(lengths)} to {max(lengths)} plies.")
+    summary = f"No fault found in {played}, of {min(lengths)} to {max(lengths)} plies."
+    if any(_grid(each) is not None and not as_grid(_grid(each)) for each in tester.seen):
+        summary += f" To be drawn, grid must be rows of strings of up to {LONGEST_MARK} characters."
+    return GameReport(summary)
 
 
 class _Broken(Exception):
@@ -81,7 +84,7 @@ class _Tester:
     def __init__(self, rng: Random) -> None:
         self.moves: list[Move] = []
         self._rng = rng
-        self._seen: dict[object, tuple[object, ...]] = {}
+        self.seen: dict[object, tuple[object, ...]] = {}
         self._turns: set[int] = set()
 
     def report(self, problem: str) -> GameReport:
@@ -150,7 +153,7 @@ class _Tester:
 
     def _recognise(self, position: Any) -> None:
         facts = position.turn, position.is_over, set(position.moves)
-        if self._seen.setdefault(position, facts) != facts:
+        if self.seen.setdefault(position, facts) != facts:
             raise _Broken(
                 f"{position!r} equals a position with another turn or other moves. "
                 "Let __eq__ and __hash__ cover the whole state, with the turn."

@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from typing import Any, TypeGuard
+from typing import Any
 from unicodedata import east_asian_width
 
 from ttt_edu._display import svg, theme
 from ttt_edu._display.picture import Picture
 from ttt_edu.games.position import MAX, Grid
 
-_LONGEST_MARK = 8
+LONGEST_MARK = 8
 # Counters and draughts pieces: whether each is dark, and whether it is a king.
 _DISCS = {
     "●": (True, False), "⛂": (True, False), "⛃": (True, True),
@@ -38,13 +38,18 @@ def player_colours(player: int) -> tuple[str, str]:
     return _PLAYER_COLOURS[player % len(_PLAYER_COLOURS)]
 
 
-def is_grid(value: object) -> TypeGuard[Grid]:
-    """A game may use the name `grid` for something else, such as a flat tuple of numbers."""
-    if not isinstance(value, list | tuple) or not all(isinstance(r, list | tuple) for r in value):
-        return False
-    marks = [mark for row in value for mark in row]
-    is_text = all(isinstance(mark, str) and len(mark) <= _LONGEST_MARK for mark in marks)
-    return bool(marks) and is_text and len(set(map(len, value))) == 1
+def as_grid(value: object) -> Grid:
+    """Fill out short rows. Return none if a game uses the name `grid` for something else."""
+    rows = list(value) if isinstance(value, list | tuple) else []
+    if all(isinstance(row, str) and len(row) == len(rows[0]) > 1 for row in rows):
+        rows = [[letter.strip(". ") for letter in row] for row in rows]
+    if not all(isinstance(row, list | tuple) for row in rows):
+        return ()
+    marks = [mark for row in rows for mark in row]
+    if not marks or not all(isinstance(mark, str) and len(mark) <= LONGEST_MARK for mark in marks):
+        return ()
+    cols = max(map(len, rows))
+    return tuple((*row, *[""] * (cols - len(row))) for row in rows)
 
 
 def grid_picture(

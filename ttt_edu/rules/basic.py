@@ -1,25 +1,12 @@
 """The rules. Each takes a board and lists the squares it would play: none if it does not apply."""
 
 from ttt_edu.games import MAX, Board
+from ttt_edu.games.board import threats as threats
 
 
 def marks(board: Board) -> tuple[str, str]:
     """Return the mark of the player to move, and then the opponent's."""
     return ("X", "O") if board.turn == MAX else ("O", "X")
-
-
-def threats(board: Board, mark: str) -> list[int]:
-    """List the free squares on which `mark` would complete a line.
-
-    >>> threats(Board("XX./OO./X.."), "O")
-    [5]
-    """
-    squares = set()
-    for line in board.lines:
-        missing = [square for square in line if board[square] != mark]
-        if len(missing) == 1 and board[missing[0]] == ".":
-            squares.add(missing[0])
-    return sorted(squares)
 
 
 def open_pairs(board: Board, mark: str) -> set[tuple[int, ...]]:

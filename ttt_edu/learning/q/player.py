@@ -16,6 +16,7 @@ from ttt_edu.games.checks import (
     whole_number,
 )
 from ttt_edu.games.position import Move
+from ttt_edu.games.repeats import play_out
 from ttt_edu.learning.checks import require_function
 from ttt_edu.learning.envelope import File
 from ttt_edu.learning.q import saving
@@ -51,6 +52,7 @@ class QPlayer:
 
     def __init__(self, start: Position, *, symmetry: bool = True, seed: int | None = None) -> None:
         require_hashable(start)
+        play_out(start, Random(0))  # Or the first game of training might never end.
         self.start = start
         self.symmetry = bool(symmetry) and isinstance(start, Board)
         self.table = Table()

@@ -14,6 +14,7 @@ from ttt_edu._display.widget import Widget, bundle, script
 from ttt_edu.games import MAX, MIN, Position
 from ttt_edu.games.checks import whole_number
 from ttt_edu.games.pictures import move_label, side_name
+from ttt_edu.games.repeats import play_out
 from ttt_edu.search.monte_carlo import mcts as monte_carlo
 from ttt_edu.search.monte_carlo.mcts import EXPLORATION, Node, ScoreRange, require_searchable
 from ttt_edu.search.monte_carlo.mcts_picture import (
@@ -56,6 +57,7 @@ def explore_mcts(
     2
     """
     require_searchable(position, exploration)
+    play_out(position, Random(0))  # `simulate` would never leave a game that has no way out.
     simulations = whole_number("simulations", simulations, 0, MOST_SIMULATIONS)
     functions: dict[str, Callable[..., Any]] = {
         "select": select,

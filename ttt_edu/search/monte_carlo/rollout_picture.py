@@ -10,6 +10,7 @@ from ttt_edu.games.appearance import appearance_of
 from ttt_edu.games.checks import require_position, whole_number
 from ttt_edu.games.pictures import gallery, large, move_label, side_name, status, thumbnail
 from ttt_edu.games.position import Move
+from ttt_edu.games.repeats import play_out
 from ttt_edu.search.monte_carlo.rollouts import Rollout, Simulate, record_rollout
 
 WIDTH = 830
@@ -28,6 +29,7 @@ def show_rollouts(
     Rollout with moves 8. X wins, score +1.
     """
     require_position(position)
+    play_out(position, Random(0))  # `simulate` would never leave a game that has no way out.
     rng = Random(seed)
     strips = [
         rollout_strip(record_rollout(simulate, position, rng), WIDTH - 20)
