@@ -1,5 +1,6 @@
 """Games, searches and pictures for the ttt-edu course."""
 
+import sys
 from typing import TYPE_CHECKING
 
 import lazy_loader
@@ -31,6 +32,10 @@ __all__ = [
     "trace",
 ]
 
+if sys.platform == "emscripten":
+    from ttt_edu._running.browser import guard_stack
+
+    guard_stack()
 
 # These load on first use, so that importing the package is instant.
 __getattr__, _, _ = lazy_loader.attach(

@@ -1,18 +1,33 @@
 """Endless loops and games that are too large, wherever a student's code is run."""
 
 import contextlib
+import itertools
 import sys
 import threading
 import time
 
 import pytest
 
-from ttt_edu import MAX, MIN, Board, ConnectFour, Nim, check, play
+from ttt_edu import MAX, MIN, Board, ConnectFour, Nim, check, fast, play, trace
 from ttt_edu._playing import turns
-from ttt_edu._running import Failure, OutOfTime, time_limit
+from ttt_edu._running import Failure, OutOfTime, browser, stop_when, time_limit
 from ttt_edu.arena import find_losses, match
 from ttt_edu.checking import guards
-from ttt_edu.search import best_move, memory
+from ttt_edu.search import alphabeta, best_move, memory
+from ttt_edu.search.engine.parallel import workers
+
+
+@pytest.fixture(params=["watcher", "threadless"])
+def either_way(request):
+    if request.param == "threadless":
+        request.getfixturevalue("threadless")
+
+
+@pytest.fixture
+def threadless(monkeypatch):
+    if sys.version_info < (3, 12):
+        pytest.skip("sys.monitoring is new in Python 3.12")
+    monkeypatch.setattr(browser, "IN_BROWSER", True)
 
 
 def never_finds_one(board):
@@ -59,6 +74,25 @@ def catches_its_own_overflow(board):
             pass
 
 
+def spins(board):
+    while True:
+        pass
+
+
+def counts_for_ever(board):
+    return next(n for n in itertools.count() if n < 0)
+
+
+def loops_only_in_c(board):
+    return max(map(lambda n: 0, itertools.count()))  # noqa: C417
+
+
+def branches_with_no_loop(board, depth=60):
+    return depth and branches_with_no_loop(board, depth - 1) + branches_with_no_loop(
+        board, depth - 1
+    )
+
+
 each_runaway = pytest.mark.parametrize(
     "player",
     [
@@ -67,25 +101,29 @@ each_runaway = pytest.mark.parametrize(
         catches_everything_twice,
         suppresses_everything,
         catches_its_own_overflow,
+        spins,
+        counts_for_ever,
+        loops_only_in_c,
+        branches_with_no_loop,
     ],
 )
 
 
 @each_runaway
-def test_it_forfeits_a_match(player):
+def test_it_forfeits_a_match(player, either_way):
     result = match(player, "random", games=2, seconds=0.02)
     assert result.losses == 2
     assert all(f"In {player.__name__}, line" in game.forfeit for game in result.games)
 
 
 @each_runaway
-def test_it_is_told_that_it_never_finishes(player, monkeypatch):
+def test_it_is_told_that_it_never_finishes(player, monkeypatch, either_way):
     monkeypatch.setattr(guards, "SECONDS_A_CALL", 0.02)
     assert check("unbeatable", player).mistake == "never-finishes"
 
 
 @each_runaway
-def test_a_widget_stops_it(player, monkeypatch):
+def test_a_widget_stops_it(player, monkeypatch, either_way):
     monkeypatch.setattr(turns, "SECONDS_A_MOVE", 0.02)
     assert "found no move" in play(Board(), against=player, side=MIN).error
 
@@ -100,7 +138,7 @@ def test_every_instruction_of_a_loop_has_a_line():
         assert 0 <= Failure.of(stopped).line - code.co_firstlineno <= 6
 
 
-def test_code_that_is_stopped_may_clean_up():
+def test_code_that_is_stopped_may_clean_up(either_way):
     undone = []
 
     def tidy():
@@ -112,6 +150,69 @@ def test_code_that_is_stopped_may_clean_up():
     with pytest.raises(OutOfTime), time_limit(0.02):
         tidy()
     assert undone
+
+
+def test_a_player_that_sleeps_forfeits(either_way):
+    def dozes(board):
+        time.sleep(0.03)
+        return board.moves[0]
+
+    assert "thought for over" in match(dozes, "random", games=2, seconds=0.02).games[0].forfeit
+
+
+def test_our_own_search_is_stopped_too(either_way):
+    with pytest.raises(OutOfTime), time_limit(0.02):
+        alphabeta(ConnectFour())
+
+
+def test_an_outer_limit_holds_inside_an_inner_one_and_after_it(either_way):
+    with pytest.raises(OutOfTime), time_limit(0.02), stop_when(lambda: False):
+        spins(None)
+    is_late = False
+    with pytest.raises(OutOfTime), stop_when(lambda: is_late):
+        with pytest.raises(OutOfTime), time_limit(0.02):
+            spins(None)
+        is_late = True
+        spins(None)
+
+
+def test_a_trace_is_whole_inside_a_limit_and_is_stopped_by_it(either_way):
+    start = Board("X...O....")
+    plain = str(trace(alphabeta, start))
+    with time_limit(60):
+        assert str(trace(alphabeta, start)) == plain
+    for player in (branches_with_no_loop, spins):
+        with pytest.raises(OutOfTime), time_limit(0.02):
+            trace(player, start)
+    assert str(trace(alphabeta, start)) == plain
+
+
+def test_with_no_thread_other_tasks_are_left_alone_and_nothing_stays_on(threadless):
+    is_late, counted = False, []
+
+    def other_task():
+        nonlocal is_late
+        is_late, end = True, time.monotonic() + 0.05
+        while time.monotonic() < end:
+            pass
+        is_late = False
+        counted.append(threading.active_count())
+
+    before = threading.active_count()
+    with stop_when(lambda: is_late):
+        task = threading.Thread(target=other_task)
+        task.start()
+        task.join()
+    assert counted and counted[0] <= before + 1
+    assert not sys.monitoring.get_events(5)
+
+
+def test_a_browser_is_told_what_needs_a_local_install(monkeypatch):
+    monkeypatch.setattr(browser, "IN_BROWSER", True)
+    with pytest.raises(ImportError, match=r"local install\. Use ttt_edu\.search"):
+        fast.solve(Board())
+    with pytest.raises(ImportError, match="local install"), workers(2):
+        pass
 
 
 def test_stopping_leaves_a_debugger_in_place_and_nothing_running():

@@ -11,7 +11,9 @@ from types import CodeType, TracebackType
 _LIBRARIES = (
     str(Path(__file__).parent.parent),
     "<frozen",
-    *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
+    # In a browser the standard library is a zip file, and sysconfig's paths begin with "//".
+    str(Path(linecache.__file__).parent),
+    *(sysconfig.get_path(name).replace("//", "/") for name in ("purelib", "platlib")),
 )
 
 

@@ -4,6 +4,8 @@ import sys
 from contextlib import AbstractContextManager
 from typing import Protocol, cast
 
+from ttt_edu._running.browser import IN_BROWSER
+
 
 class ProgressBar(Protocol):
     def update(self, steps: int = 1, /) -> object: ...
@@ -18,8 +20,10 @@ def progress_bar(
     """
     from tqdm import tqdm  # A program that only plays and searches never needs it.
 
+    if IN_BROWSER:
+        tqdm.monitor_interval = 0  # Or it would warn that it can't start a thread.
     # A notebook paints standard error red.
-    stream = sys.stdout if "ipykernel" in sys.modules else sys.stderr
+    stream = sys.stdout if IN_BROWSER or "ipykernel" in sys.modules else sys.stderr
     # Nested bars share one line, since JupyterLab can't move the cursor up.
     bar = tqdm(
         desc=label, total=total, unit=f" {unit}", file=stream, delay=1, leave=False, position=0

@@ -7,6 +7,7 @@ from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
+from ttt_edu._running.browser import IN_BROWSER, require_local_install
 from ttt_edu.games import MAX, Board, ConnectFour
 from ttt_edu.games.board import square_maps
 from ttt_edu.games.checks import require_any_position
@@ -44,7 +45,7 @@ def available() -> bool:
 
 
 def _load_numba() -> None:
-    if "numba" not in sys.modules:
+    if "numba" not in sys.modules and not IN_BROWSER:
         _undisturbed(import_module, "numba")
     import numba  # noqa: F401
 
@@ -70,6 +71,7 @@ def require_supported(position: Board | ConnectFour, instead: str) -> None:
             f"This board has {len(position)} squares, but ttt_edu.fast takes {MOST_SQUARES} at "
             f"most. {advice}"
         )
+    require_local_install("ttt_edu.fast", advice)
     try:
         _load_numba()
     except ImportError as error:

@@ -364,7 +364,8 @@ class Editor:
             rank = LIKELY if is_window else POSSIBLE
             self.add(first, {first: second, second: first}, Change.ORDER, rank, proves)
         if getattr(self.program.parent[node], "iter", None) is node:
-            self.add(node, f"list({text})[::-1]", Change.ORDER, UNLIKELY)
+            # Not list(), in which an endless iterator could not be stopped.
+            self.add(node, f"[_ for _ in ({text})][::-1]", Change.ORDER, UNLIKELY)
             for position in self.positions:
                 self.add(node, f"{position}.moves", Change.VARIABLE, POSSIBLE)
         elif name_of(node) in self.variables and not self.program.values[name_of(node)] & {NUMBER}:

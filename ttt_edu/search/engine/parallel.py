@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from io import BytesIO
 from typing import Any, Protocol, TypeVar
 
+from ttt_edu._running.browser import require_local_install
 from ttt_edu.games.checks import whole_number
 
 MOST_WORKERS = 61  # The most that Windows allows.
@@ -32,6 +33,7 @@ def workers(count: int) -> Iterator[Map]:
     [1, 2]
     """
     count = whole_number("count", count, 1, MOST_WORKERS)
+    require_local_install("Sharing work among processes", "Here, search with one process.")
     others = set(multiprocessing.active_children())
     # Spawning is the only way to start a process that works alike on every system.
     with ProcessPoolExecutor(count, multiprocessing.get_context("spawn")) as pool:
