@@ -1,43 +1,20 @@
 import re
 from dataclasses import dataclass
-from itertools import combinations
 from xml.etree import ElementTree
 
 import networkx
 import pytest
 import search_styles as styles
+from legibility import assert_legible, words
 from truth import Coins, expected_search, ragged_tree
 
 from ttt_edu import Board, Nim, Tree, side_by_side, trace
-from ttt_edu._display import svg
 from ttt_edu._export.position_graph import position_graph
 from ttt_edu.drawing import gallery, game_tree, line_chart
 from ttt_edu.search import alphabeta, best_move, minimax, strict_alphabeta
 
 TREE = Tree([[3, 12, 8], [2, 4, 6], [14, 5, 2]])
 HOSTILE = '<b>&amp;"\\N$x$'
-
-
-def texts(picture):
-    """Each piece of text with its box, read back from the SVG."""
-
-    def find(element, dx, dy):
-        if shift := re.fullmatch(r"translate\((\S+) (\S+)\)", element.get("transform", "")):
-            dx, dy = dx + float(shift[1]), dy + float(shift[2])
-        if element.tag.endswith("}text") and element.text:
-            size = float(element.get("font-size", 13))
-            width = svg.text_width(element.text, size, element.get("font-weight") == "bold")
-            x, y = dx + float(element.get("x")), dy + float(element.get("y"))
-            x -= width / 2 * (element.get("text-anchor") == "middle")
-            yield element.text, (x, y - 0.75 * size, x + width, y + 0.1 * size), size
-        for child in element:
-            yield from find(child, dx, dy)
-
-    return list(find(ElementTree.fromstring(picture.svg), 0, 0))
-
-
-def words(picture):
-    return [text for text, _, _ in texts(picture)]
 
 
 def limited(position, depth):
@@ -63,15 +40,6 @@ def test_any_trace_fits_the_page_with_no_overlapping_text(make):
     picture = make().draw()
     assert picture.width <= 900 and picture.height < 1400
     assert_legible(picture)
-
-
-def assert_legible(picture):
-    found = texts(picture)
-    for text, (left, top, right, bottom), size in found:
-        assert size >= 13
-        assert left >= 0 and top >= 0 and right <= picture.width and bottom <= picture.height, text
-    for (one, a, _), (other, b, _) in combinations(found, 2):
-        assert a[2] <= b[0] or b[2] <= a[0] or a[3] <= b[1] or b[3] <= a[1], (one, other)
 
 
 def test_ragged_trees_are_legible():

@@ -1,12 +1,13 @@
-"""A graph of positions, drawn by us and laid out by Graphviz."""
+"""A graph of positions, in rows."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ttt_edu._display import svg, theme
+from ttt_edu._display.layers import lay_out_rows
 from ttt_edu._display.picture import Picture
-from ttt_edu._export.dot import MOST_GRAPH_NODES, place
+from ttt_edu._export.dot import MOST_GRAPH_NODES
 from ttt_edu.games.appearance import Game
 from ttt_edu.games.checks import require_position
 from ttt_edu.games.pictures import thumbnail
@@ -14,11 +15,13 @@ from ttt_edu.games.pictures import thumbnail
 if TYPE_CHECKING:
     from networkx import DiGraph
 
+_GAP, _RISE = 9, 50
+
 
 def position_graph(
     graph: "DiGraph[Game]", label: Callable[[Game], object] | None = None
 ) -> Picture:
-    """Draw a networkx DiGraph whose nodes are positions, as Graphviz's `dot` lays it out.
+    """Draw a networkx DiGraph whose nodes are positions, in rows.
 
     Positions that several edges lead to are ringed. `label(position)` is written under each.
 
@@ -27,24 +30,33 @@ def position_graph(
     >>> position_graph(networkx.DiGraph([(Board(), Board().play(4))]))
     Graph of 2 positions and 1 move. Reached in more than one way: 0.
     """
+    from networkx import dfs_postorder_nodes
+
     if not 0 < len(graph) <= MOST_GRAPH_NODES:
         raise ValueError(
             f"The graph has {len(graph):,} positions, but 1 to {MOST_GRAPH_NODES} can be drawn. "
             "Draw a part of it, such as the last few moves of a game."
         )
-    cards = {position: _card(position, graph.in_degree(position) > 1, label) for position in graph}
-    numbers = {position: number for number, position in enumerate(graph)}
-    edges = [(numbers[parent], numbers[child]) for parent, child in graph.edges]
-    width, height, centres, _ = place(list(cards.values()), edges, gap=0.12, rise=0.7)
-    at = {position: (x + 10, y + 10) for position, (x, y) in zip(graph, centres, strict=True)}
+    # In this order every move leads to a later position, unless it closes a cycle.
+    positions = list(dfs_postorder_nodes(graph, sort_neighbors=lambda nodes: [*nodes][::-1]))[::-1]
+    numbers = {position: number for number, position in enumerate(positions)}
+    cards = [_card(position, graph.in_degree(position) > 1, label) for position in positions]
+    moves = [(numbers[parent], numbers[child]) for parent, child in graph.edges if parent != child]
+    edges = [(min(move), max(move)) for move in moves]
+    rows, xs, routes = lay_out_rows([card.width for card in cards], edges, _GAP)
+    tallest = max(card.height for card in cards)
+    ys = [10 + tallest / 2 + row * (tallest + _RISE) for row in rows]
+    reaches = [card.height / 2 - 3 for card in cards] + [tallest / 2] * (len(xs) - len(cards))
     body = ""
-    for parent, child in graph.edges:
-        (x1, y1), (x2, y2) = at[parent], at[child]
-        y1, y2 = y1 + cards[parent].height / 2 - 3, y2 - cards[child].height / 2 + 3
-        body += svg.path(f"M{x1:.1f} {y1:.1f}L{x2:.1f} {y2:.1f}", theme.MUTED, 1)
-    for position, card in cards.items():
-        x, y = at[position]
-        body += svg.group(card.body, x - card.width / 2, y - card.height / 2)
+    for route in routes:
+        corners = [(xs[n], ys[n] + side * reaches[n]) for n in route for side in (-1, 1)][1:-1]
+        body += svg.path(
+            "M" + "L".join(f"{x + 10:.1f} {y:.1f}" for x, y in corners), theme.MUTED, 1
+        )
+    for card, x, y in zip(cards, xs, ys, strict=False):
+        body += svg.group(card.body, x + 10 - card.width / 2, y - card.height / 2)
+    width = max(*xs, *(x + card.width / 2 for card, x in zip(cards, xs, strict=False)))
+    height = max(ys) + tallest / 2 - 10
     shared = sum(degree > 1 for _, degree in graph.in_degree)
     if shared:
         body += svg.group(_ring(18, 18), 12, height + 22)
