@@ -18,8 +18,12 @@ class IllegalMove(ValueError):
 
 
 def name_of(player: Player) -> str:
+    """A player with no name of its own, such as a lambda, goes by the variable that holds it."""
     name = function_name(player)
-    return "player" if name == "<lambda>" else name
+    if name not in ("<lambda>", "player"):
+        return name
+    holders = [key for key, value in vars(sys.modules["__main__"]).items() if value is player]
+    return next((key for key in holders if not key.startswith("_")), "player")
 
 
 def unused_name(name: str, taken: Collection[str]) -> str:
