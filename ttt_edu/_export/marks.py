@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import lru_cache
 from math import radians, sqrt
 from xml.etree.ElementTree import Element, fromstring
@@ -20,10 +20,8 @@ from ttt_edu._display import theme
 from ttt_edu._display.picture import Picture
 
 Colour = tuple[float, float, float, float]
-Box = tuple[float, float, float, float]  # Left, top, right, bottom.
 
 _NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
-_UNSEEN = {"defs", "clipPath", "title", "desc"}
 _CODES = {"moveTo": Path.MOVETO, "lineTo": Path.LINETO, "curveTo": Path.CURVE4}
 _INHERITED = {
     "fill": "black",
@@ -53,7 +51,6 @@ class Shape:
     dashes: tuple[float, ...] = ()
     cap: str = "butt"
     join: str = "miter"
-    clip: Box | None = None
 
 
 @dataclass(frozen=True)
@@ -79,11 +76,9 @@ Mark = Shape | Label
 class _Context:
     """What an element takes from those around it."""
 
-    by_id: Mapping[str | None, Element]
     style: Mapping[str, str] = field(default_factory=_INHERITED.copy)
     transform: Transform = Identity
     opacity: float = 1
-    clip: Box | None = None
 
     def colour(self, part: str) -> Colour | None:
         opacity = self.opacity * float(self.style[f"{part}-opacity"])
@@ -103,22 +98,16 @@ def read_marks(picture: Picture) -> list[Mark]:
 
 
 def marks_in(root: Element) -> list[Mark]:
-    return list(_read(root, _Context({each.get("id"): each for each in root.iter()})))
+    return list(_read(root, _Context()))
 
 
 def _read(element: Element, outer: _Context) -> Iterator[Mark]:
-    if element.tag in _UNSEEN:
-        return
     context = _enter(element, outer)
     if element.tag in ("g", "a"):
         for child in element:
             yield from _read(child, context)
     elif element.tag == "switch":  # A game's own image, and then what to draw in its place.
         yield from _read(element[-1], context)
-    elif element.tag == "use":
-        moved = context.transform.translate(*_point(element))
-        original = context.by_id[element.attrib["href"].lstrip("#")]
-        yield from _read(original, replace(context, transform=moved))
     elif element.tag == "text":
         yield from _label(element, context)
     else:
@@ -126,26 +115,17 @@ def _read(element: Element, outer: _Context) -> Iterator[Mark]:
 
 
 def _enter(element: Element, outer: _Context) -> _Context:
-    own = dict(element.attrib)
-    own.update(re.findall(r"([\w-]+)\s*:\s*([^;]*[^;\s])", own.get("style", "")))
-    transform, clip = outer.transform, outer.clip
+    own, transform = element.attrib, outer.transform
     for name, arguments in re.findall(r"(\w+)\s*\((.*?)\)", own.get("transform", "")):
         transform = _apply(transform, name, _numbers(arguments))
-    if "clip-path" in own:  # Only charts clip, and only to the rectangle of their axes.
-        frame = outer.by_id[own["clip-path"].removeprefix("url(#").rstrip(")")][0]
-        left, top, right, bottom = _outline(frame, transform).get_extents().extents
-        clip = left, top, right, bottom
     style = {name: own.get(name, value) for name, value in outer.style.items()}
     opacity = outer.opacity * float(own.get("opacity", 1))
-    return _Context(outer.by_id, style, transform, opacity, clip)
+    return _Context(style, transform, opacity)
 
 
 def _apply(transform: Transform, name: str, numbers: list[float]) -> Transform:
     if name == "rotate":
-        angle, x, y = [*numbers, 0, 0][:3]
-        return transform.translate(x, y).rotate(radians(angle)).translate(-x, -y)
-    if name == "matrix":
-        return transform.transform(numbers)
+        return transform.rotate(radians(*numbers))
     return getattr(transform, name)(*numbers)
 
 
@@ -178,7 +158,7 @@ def _shape(element: Element, context: _Context) -> Iterator[Shape]:
     if len(path) > 1 and (fill or stroke):
         ends = style["stroke-linecap"], style["stroke-linejoin"]
         pairs = tuple(dashes * (1 + len(dashes) % 2))
-        yield Shape(path, fill, stroke, width, pairs, *ends, context.clip)
+        yield Shape(path, fill, stroke, width, pairs, *ends)
 
 
 def _outline(element: Element, transform: Transform) -> Path:

@@ -12,8 +12,7 @@ from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
-from matplotlib.transforms import Affine2D, Bbox
-from matplotlib.typing import CapStyleType, JoinStyleType
+from matplotlib.transforms import Affine2D
 from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
@@ -27,9 +26,6 @@ _PNG_SCALE = 2
 _MOST_PIXELS = 50_000_000
 _LONGEST_SIDE = 32_000
 _LONGEST_PAGE = 200 * PIXELS_PER_INCH  # PDF readers cut off anything larger.
-# SVG's names for the ends and corners of a line, and matplotlib's.
-_CAPS: dict[str, CapStyleType] = {"butt": "butt", "round": "round", "square": "projecting"}
-_JOINS: dict[str, JoinStyleType] = {"miter": "miter", "round": "round", "bevel": "bevel"}
 
 
 def png(picture: Picture) -> bytes:
@@ -106,12 +102,9 @@ def _draw_shape(renderer: RendererBase, shape: Shape, place: Affine2D, scale: fl
     pen = renderer.new_gc()
     pen.set_foreground(shape.stroke or (0, 0, 0, 0))
     pen.set_linewidth(shape.width * scale if shape.stroke else 0)
-    pen.set_capstyle(_CAPS[shape.cap])
-    pen.set_joinstyle(_JOINS[shape.join])
+    pen.set_capstyle(shape.cap)  # type: ignore[arg-type]
+    pen.set_joinstyle(shape.join)  # type: ignore[arg-type]
     pen.set_dashes(0, [length * scale for length in shape.dashes] or None)
-    if shape.clip:
-        corners = place.transform(np.reshape(shape.clip, (2, 2)))
-        pen.set_clip_rectangle(Bbox(np.sort(corners, axis=0)))
     renderer.draw_path(pen, shape.path, place, shape.fill)
     pen.restore()
 

@@ -91,18 +91,14 @@ class _Writer:
         if shape.stroke:
             options.append(f"line width={self._length(shape.width)}")
             if shape.cap != "butt":
-                options.append(f"line cap={shape.cap.replace('square', 'rect')}")
+                options.append(f"line cap={shape.cap}")
             if shape.join != "miter":
                 options.append(f"line join={shape.join}")
             if shape.dashes:
                 lengths = enumerate(map(self._length, shape.dashes))
                 pattern = " ".join(f"{'off' if i % 2 else 'on'} {each}" for i, each in lengths)
                 options.append(f"dash pattern={pattern}")
-        drawn = rf"\path[{', '.join(options)}] {self._route(shape.path)};"
-        if not shape.clip:
-            return drawn
-        frame = f"{self.point(*shape.clip[:2])} rectangle {self.point(*shape.clip[2:])}"
-        return rf"\begin{{scope}}\clip {frame}; {drawn}\end{{scope}}"
+        return rf"\path[{', '.join(options)}] {self._route(shape.path)};"
 
     def _route(self, path: Path) -> str:
         parts, last = [], np.zeros(2)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from statistics import fmean
 
 from ttt_edu._display import svg
-from ttt_edu._display.charts import SERIES_STYLES, chart_picture, themed_axes
+from ttt_edu._display.charts import Axis, plot
 from ttt_edu._display.picture import Picture, arrange, captioned, stack
 from ttt_edu.games import Board
 from ttt_edu.learning import AlphaZero
@@ -41,24 +41,16 @@ def loss_chart(player: AlphaZero) -> Picture:
     >>> loss_chart(AlphaZero(Board()))
     Chart of loss against games of self-play. No games yet.
     """
-    from matplotlib.ticker import MaxNLocator
-
     run = max(1, player.games // POINTS)
     ends = range(player.games % run + run, player.games + 1, run)
     alt = "Chart of loss against games of self-play."
     if not ends:
         alt += " No games yet."
-    with themed_axes(380, 216) as axes:
-        for index, name in enumerate(("policy", "value")):
-            means = [fmean(each[index] for each in player.losses[end - run : end]) for end in ends]
-            colour, marker, dashes = SERIES_STYLES[index]
-            axes.plot(ends, means, dashes, label=name, color=colour, marker=marker, markevery=4)
-            if means:
-                alt += f" {name}: {means[0]:.2f} to {means[-1]:.2f}."
-        axes.set(xlabel="games of self-play", ylabel="loss", xlim=(0, max(10, player.games)))
-        axes.set_ylim(0, None if ends else 2.5)
-        axes.xaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
-        axes.grid(axis="y")
-        # Above the axes, since early in training the curves fill them.
-        axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=2, borderaxespad=0)
-        return chart_picture(axes, alt)
+    losses = {}
+    for index, name in enumerate(("policy", "value")):
+        means = [fmean(each[index] for each in player.losses[end - run : end]) for end in ends]
+        losses[name] = means
+        if means:
+            alt += f" {name}: {means[0]:.2f} to {means[-1]:.2f}."
+    axes = Axis("games of self-play", covers=(0, 10)), Axis("loss", covers=(0, 2.5))
+    return plot(ends, losses, *axes, alt, size=(396, 199))

@@ -1,13 +1,11 @@
 """Charts of how a Q-learner's mistakes fall as it trains."""
 
 from collections.abc import Mapping, Sequence
-from itertools import cycle, product
-from math import log10
+from itertools import product
 from statistics import fmean
 from typing import Any
 
-from ttt_edu._display import svg, theme
-from ttt_edu._display.charts import SERIES_STYLES, chart_picture, themed_axes
+from ttt_edu._display.charts import Axis, plot
 from ttt_edu._display.picture import Picture
 from ttt_edu._running import progress_bar
 from ttt_edu.games import Position
@@ -46,26 +44,16 @@ def learning_chart(
 
 
 def _misplayed_chart(stops: list[int], runs: dict[str, list[list[int]]]) -> Picture:
-    from matplotlib.ticker import NullLocator, StrMethodFormatter
-
     alt = f"Chart of positions misplayed against games played, from {stops[0]:,} to {stops[-1]:,}."
-    with themed_axes() as axes:
-        for (name, by_seed), (colour, marker, dashes) in zip(runs.items(), cycle(SERIES_STYLES)):
-            by_stop = list(zip(*by_seed, strict=True))
-            low, mean, high = ([how(counts) for counts in by_stop] for how in (min, fmean, max))
-            axes.plot(stops, mean, dashes, label=name, color=colour, marker=marker, clip_on=False)
-            axes.fill_between(stops, low, high, color=colour, alpha=0.16, linewidth=0)
-            alt += f" {name}: {mean[0]:,.0f} to {mean[-1]:,.0f}."
-        axes.set(xlabel="games played", ylabel="positions misplayed", xscale="log")
-        # The last few mistakes matter most, and a plain log scale has no zero.
-        axes.set_yscale("symlog", linthresh=1, linscale=0.5)
-        axes.set_ylim(bottom=0)
-        for axis in (axes.xaxis, axes.yaxis):
-            axis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
-            axis.set_minor_locator(NullLocator())
-        axes.grid(axis="y")
-        axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
-        return chart_picture(axes, alt)
+    means, spreads = {}, {}
+    for name, by_seed in runs.items():
+        by_stop = list(zip(*by_seed, strict=True))
+        low, mean, high = ([how(counts) for counts in by_stop] for how in (min, fmean, max))
+        means[name], spreads[name] = mean, (low, high)
+        alt += f" {name}: {mean[0]:,.0f} to {mean[-1]:,.0f}."
+    # The last few mistakes matter most, so the scale always runs down to none.
+    mistakes = Axis("positions misplayed", log=True, covers=(0, 1))
+    return plot(stops, means, Axis("games played", log=True), mistakes, alt, spreads)
 
 
 def _misplayed_at(
@@ -76,29 +64,8 @@ def _misplayed_at(
 
 
 def live_curve(points: Sequence[tuple[int, int]], title: str) -> Picture:
-    """Plot counts against games played. It is redrawn too often to wait for matplotlib."""
-    left, top, width, height = 72, 40, 228, 182
-    decades = max(3, len(str(max(1, points[-1][0] - 1))))
-    highest = max(count for _, count in points)
-    round_numbers = (step * 10**power for power in range(10) for step in (2, 4, 6, 10))
-    most = next(number for number in round_numbers if number >= highest)
-    body = svg.text(title, 10, 18, size=14, bold=True, anchor="start")
-    for count in (0, most // 2, most):
-        y = top + height * (1 - count / most)
-        body += svg.path(f"M{left} {y:.1f}h{width}", theme.FAINT if count else theme.RULE, 1)
-        body += svg.text(f"{count:,}", left - 7, y, anchor="end", fill=theme.MUTED)
-    for power in range(decades + 1):
-        x = left + width * power / decades
-        label = f"{10 ** (power % 3)}{['', 'k', 'M', 'G'][power // 3]}"
-        body += svg.path(f"M{x:.1f} {top + height}v4", theme.RULE, 1)
-        body += svg.text(label, x, top + height + 14, fill=theme.MUTED)
-    body += svg.text("games played", left + width / 2, top + height + 34, fill=theme.MUTED)
-    places = [
-        (left + width * log10(max(1, games)) / decades, top + height * (1 - count / most))
-        for games, count in points
-    ]
-    line = "M" + "L".join(f"{x:.1f} {y:.1f}" for x, y in places)
-    body += svg.path(line, theme.X_COLOUR, 2.5, stroke_linejoin="round")
-    body += svg.element("circle", cx=places[-1][0], cy=places[-1][1], r=4, fill=theme.X_COLOUR)
-    alt = f"{title}: {points[0][1]:,} at first, {points[-1][1]:,} after {points[-1][0]:,} games."
-    return Picture(body, left + width + 22, top + height + 52, alt)
+    """Plot counts against games played, small enough to stand beside a widget's boards."""
+    games, counts = [max(1, played) for played, _ in points], [count for _, count in points]
+    alt = f"{title}: {counts[0]:,} at first, {counts[-1]:,} after {points[-1][0]:,} games."
+    axes = Axis("games played", log=True, covers=(1, 1000)), Axis("", covers=(0, 2))
+    return plot(games, {title: counts}, *axes, alt, size=(322, 241))

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from ttt_edu._display import svg, theme
-from ttt_edu._display.charts import chart_picture, themed_axes
+from ttt_edu._display.column import fitted
 from ttt_edu._display.picture import Picture, arrange, captioned
+from ttt_edu._display.scale import as_number
 from ttt_edu.games import MAX, Position
 from ttt_edu.games.appearance import Style, appearance_of
 from ttt_edu.games.board import MARKS
@@ -103,16 +104,23 @@ def cost_chart(costs: Mapping[str, tuple[int, float]]) -> Picture:
         ("Nodes", nodes, "{:,.0f}", theme.X_COLOUR),
         ("Seconds", seconds, "{:.2f}", theme.O_COLOUR),
     ]
-    with themed_axes(800, 50 + 36 * len(costs)) as unused:
-        figure = unused.figure
-        unused.remove()
-        for axes, (title, amounts, form, colour) in zip(
-            figure.subplots(1, 2, sharey=True), panels, strict=True
-        ):
-            axes.bar_label(axes.barh(list(costs), amounts, color=colour), fmt=form, padding=4)
-            axes.set(title=title, xticks=[], xlim=(0, max(amounts) * 1.3 or 1))
-            axes.spines["bottom"].set_visible(False)
-            axes.tick_params(left=False)
-        axes.invert_yaxis()
-        listed = " ".join(f"{name}: {n:,} nodes, {s:.2f} s." for name, (n, s) in costs.items())
-        return chart_picture(axes, f"Chart of nodes and seconds. {listed}")
+    names = [fitted(str(name), 300) for name in costs]
+    left, rows = 24 + max(map(svg.text_width, names)), range(54, 54 + 36 * len(costs), 36)
+    width, body = (800 - left) / 2, ""
+    for name, y in zip(names, rows, strict=True):
+        body += svg.text(name, left - 8, y, anchor="end")
+    for x, (title, amounts, form, colour) in zip((left, left + width), panels, strict=True):
+        sizes = [max(0, as_number(amount) or 0) for amount in amounts]
+        labels = [
+            form.format(a) if s < 10**14 else f"{s:.2e}"
+            for a, s in zip(amounts, sizes, strict=True)
+        ]
+        longest = width - 28 - max(map(svg.text_width, labels))
+        body += svg.text(title, x, 20, size=14, bold=True, anchor="start")
+        body += svg.path(f"M{x:.1f} 34v{36 * len(costs) + 4}", theme.RULE, 1)
+        for size, label, y in zip(sizes, labels, rows, strict=True):
+            bar = longest * float(size / (max(sizes) or 1))
+            body += svg.rect(x, y - 14, bar, 28, fill=colour)
+            body += svg.text(label, x + bar + 6, y, anchor="start")
+    listed = " ".join(f"{name}: {n:,} nodes, {s:.2f} s." for name, (n, s) in costs.items())
+    return Picture(body, 800, rows[-1] + 30, f"Chart of nodes and seconds. {listed}")
