@@ -1,13 +1,47 @@
 const MEMORY_FORMAT = 1;
 
+function fingerprint(value) {
+  const text = JSON.stringify(value);
+  let hash = 0;
+  for (let i = 0; i < text.length; i += 1) hash = (Math.imul(hash, 31) + text.charCodeAt(i)) | 0;
+  return hash;
+}
+
+/**
+ * In JupyterLite a reload ends the kernel, and running the cell again makes a new widget. If it
+ * looks just as one did in this tab under another kernel, it takes over what that one kept.
+ * Returns a function that names this widget as the one to take over from.
+ */
+function inherit(model, prefix) {
+  const { kernel, context } = model.widget_manager ?? {};
+  if (!kernel) return () => {};
+  const look = `ttt-edu ${context?.path} ${fingerprint(model.get("view"))}`;
+  const bequeath = () => sessionStorage.setItem(look, JSON.stringify({ kernel: kernel.id, prefix }));
+  try {
+    const earlier = JSON.parse(sessionStorage.getItem(look));
+    if (earlier && earlier.kernel !== kernel.id) {
+      for (const key of Object.keys(localStorage).filter((each) => each.startsWith(earlier.prefix))) {
+        const value = localStorage.getItem(key);
+        localStorage.removeItem(key);
+        localStorage.setItem(key.replace(earlier.prefix, prefix), value);
+      }
+      bequeath();
+    }
+  } catch {
+    // With storage switched off, the widget starts afresh.
+  }
+  return bequeath;
+}
+
 /** What a widget keeps in the browser, so that a reload loses nothing that Python never knew. */
 function memoryOf(model) {
-  const address = (name) => `ttt-edu ${model.get("identity")} ${name}`;
+  const prefix = `ttt-edu ${model.get("identity")} `;
+  const bequeath = inherit(model, prefix);
   const known = new Map();
 
   function read(name) {
     try {
-      const { format, value } = JSON.parse(localStorage.getItem(address(name)));
+      const { format, value } = JSON.parse(localStorage.getItem(prefix + name));
       return format === MEMORY_FORMAT ? value : null;
     } catch {
       return null; // Nothing is stored, or it is damaged, or storage is switched off.
@@ -25,7 +59,8 @@ function memoryOf(model) {
     if (known.get(name) === JSON.stringify(value)) return;
     known.set(name, JSON.stringify(value));
     try {
-      localStorage.setItem(address(name), JSON.stringify({ format: MEMORY_FORMAT, value }));
+      localStorage.setItem(prefix + name, JSON.stringify({ format: MEMORY_FORMAT, value }));
+      bequeath();
     } catch {
       // With storage full or switched off, the widget still works until the next reload.
     }

@@ -1,13 +1,19 @@
 const SILENCE_MS = 4000;
-const SILENT = "Python has not answered. Wait for any running cell, or choose Kernel > Interrupt Kernel.";
+const SILENT = "Python has not answered. Wait for any running cell, or choose Kernel > Interrupt Kernel. " +
+  "If that does nothing, restart the kernel.";
 const UNHEARD = "Python missed that, so try again. If the kernel has restarted, what it held is lost: " +
   "run the cells down to this one to start afresh.";
 const GONE = "Python has restarted or stopped, and what it held is lost. " +
   "Run the cells down to this one to start afresh, which also erases what you see here.";
 const ENDED_STATUSES = ["starting", "restarting", "autorestarting", "dead"];
 
-/** The line to Python. `report(text)` shows what has gone wrong, or "" if nothing has. */
+/**
+ * The line to Python. `report(text)` shows what has gone wrong, or "" if nothing has.
+ * In a view, None is null from a server but a missing key in JupyterLite, so test it with `== null`.
+ */
 function connect(model, report) {
+  // Only JupyterLab shows a widget its kernel. Elsewhere, the next message finds out that it has gone.
+  const kernel = model.widget_manager?.kernel;
   const stopListeners = [];
   let silence;
   let isHeard = false;
@@ -31,10 +37,16 @@ function connect(model, report) {
     else if (!isHeard) stop(UNHEARD);
     else if (model.get("error")) stop(model.get("error"));
   }
+  /** When a cell fails or is interrupted, JupyterLite drops the waiting messages without a word. */
+  function keepWaiting() {
+    report(SILENT);
+    const isIdle = () => kernel?.status === "idle" && kernel.connectionStatus === "connected";
+    silence = setTimeout(() => (isIdle() ? stop(UNHEARD) : keepWaiting()), SILENCE_MS);
+  }
   function send(action, details = {}) {
     if (isGone) return stop();
     clearTimeout(silence);
-    silence = setTimeout(() => report(SILENT), SILENCE_MS);
+    silence = setTimeout(keepWaiting, SILENCE_MS);
     try {
       model.send({ action, ...details }, { iopub: { status } });
     } catch {
@@ -56,8 +68,6 @@ function connect(model, report) {
     clearTimeout(silence);
     showError();
   });
-  // Only JupyterLab shows a widget its kernel. Elsewhere, the next message finds out.
-  const kernel = model.widget_manager?.kernel;
   kernel?.statusChanged?.connect((_, now) => ENDED_STATUSES.includes(now) && end());
   kernel?.disposed?.connect(end);
   showError();
