@@ -18,6 +18,9 @@ function button(label, action, attributes = {}) {
   return element;
 }
 
+// For a text field. A phone would otherwise "correct" inf or XO., and its number pad has no minus.
+const AS_TYPED = { autocomplete: "off", autocapitalize: "off", autocorrect: "off", spellcheck: "false" };
+
 function enable(element, enabled) {
   element.setAttribute("aria-disabled", String(!enabled));
 }
@@ -35,6 +38,18 @@ function mount(model, el, name, label) {
   shareKeys(root);
   el.append(root);
   return { root, body, memory: memoryOf(model), ...connect(model, (text) => write(error, text)) };
+}
+
+const LEAST_SCALE = 0.55;
+const LEAST_TARGET = 24;
+
+/** Put an SVG in a `.ttt-picture`. A small screen may shrink it while a finger can still hit its targets. */
+function draw(element, markup) {
+  element.innerHTML = markup;
+  const size = (shape, side) => Number(shape?.getAttribute(side));
+  const sides = [...element.querySelectorAll("[data-key]")].flatMap((each) => [size(each, "width"), size(each, "height")]);
+  const scale = Math.min(1, Math.max(LEAST_SCALE, LEAST_TARGET / Math.min(...sides)));
+  element.style.setProperty("--least", `${Math.ceil(size(element.firstElementChild, "width") * scale) || 0}px`);
 }
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -96,7 +111,7 @@ function clickablePicture(onMove) {
     const hadFocus = element.contains(document.activeElement);
     const byKeyboard = hadFocus && document.activeElement.matches(":focus-visible");
     element.classList.toggle("ttt-by-mouse", !byKeyboard);
-    element.innerHTML = markup;
+    draw(element, markup);
     const target = targets().find((each) => each.dataset.key === key) ?? targets()[0];
     if (target) choose(target, hadFocus);
     else if (hadFocus) {

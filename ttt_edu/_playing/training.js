@@ -107,7 +107,7 @@ function render({ model, el }) {
   watch((view) => {
     for (const slider of sliders) slider.show(view.rates);
     drawBoards();
-    chart.innerHTML = view.chart;
+    draw(chart, view.chart);
     write(summary, view.summary);
     write(verdict, view.verdict);
     enable(back, view.canGoBack);

@@ -36,8 +36,8 @@ function render({ model, el }) {
     current = Math.max(0, Math.min(frames.length - 1, index));
     memory.keep("place", current);
     const frame = frames[current];
-    picture.innerHTML = frame.svg;
-    line.innerHTML = frame.line;
+    draw(picture, frame.svg);
+    draw(line, frame.line);
     sequel.hidden = !frame.line;
     title.textContent = frame.title;
     comment.textContent = frame.comment;

@@ -5,7 +5,7 @@ function render({ model, el }) {
   const steps = stepper(memory, (index) => send("unfold", { index, serial: model.get("view").serial }));
   const submit = () => send("text", { text: text.value });
   const text = h("textarea", {
-    rows: 2, spellcheck: "false", "aria-label": "Tree or board",
+    rows: 2, ...AS_TYPED, "aria-label": "Tree or board",
     placeholder: "Paste a tree, such as [[3, 12], [2, 4]], or a board, such as XO./.X./..O",
     oninput: () => memory.keep("draft", { over: shownText, text: text.value }),
     onkeydown: (event) => {
@@ -44,7 +44,7 @@ function render({ model, el }) {
     if (paths !== shape) {
       shape = paths;
       leaves.replaceChildren(...(list.length ? ["Leaves"] : []), ...list.map(({ path }, i) => h("input", {
-        type: "text", "aria-label": `Leaf ${i + 1}`, class: path.at(-1) ? "" : "ttt-eldest",
+        type: "text", ...AS_TYPED, "aria-label": `Leaf ${i + 1}`, class: path.at(-1) ? "" : "ttt-eldest",
         onchange: (event) => send("leaf", { path, text: event.target.value }),
         onfocus: (event) => event.target.select(),
       })));

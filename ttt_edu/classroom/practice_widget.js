@@ -64,7 +64,7 @@ function render({ model, el }) {
     for (const child of children) addControls(child, view.nodes[node], places);
     for (const part of children.length ? parts() : []) {
       const input = h("input", {
-        type: "text", maxlength: 60, autocomplete: "off", autocapitalize: "off", spellcheck: "false",
+        type: "text", maxlength: 60, ...AS_TYPED,
         "aria-label": `${part} at ${name}, ${side}`,
         oninput: () => {
           work[node][part] = input.value;

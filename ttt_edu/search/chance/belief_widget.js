@@ -7,7 +7,7 @@ function render({ model, el }) {
   body.append(h("div", { class: "ttt-columns" }, turns.picture, chart), turns.news, turns.buttons);
   watch((view) => {
     turns.paint(view);
-    chart.innerHTML = view.chart;
+    draw(chart, view.chart);
   });
 }
 
