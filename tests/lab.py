@@ -8,8 +8,9 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from urllib.parse import urljoin
 from urllib.request import ProxyHandler, build_opener
 
 import nbformat
@@ -37,35 +38,48 @@ def launch(playwright):
 @contextmanager
 def serve(folder, scratch, command=(sys.executable, "-m", "ttt_edu"), env=None):
     """Run `ttt-edu lab folder` with throwaway settings, and give its address and token."""
-    scratch = Path(scratch)
-    for name, settings in SETTINGS.items():
-        file = scratch / "settings" / "@jupyterlab" / f"{name}.jupyterlab-settings"
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(json.dumps(settings), encoding="utf-8")
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+    scratch, [port] = Path(scratch), free_ports(1)
     token, address = secrets.token_hex(16), f"http://127.0.0.1:{port}"
     env = {
         **(env or os.environ),
         "JUPYTER_TOKEN": token,
-        "JUPYTERLAB_SETTINGS_DIR": str(scratch / "settings"),
+        "JUPYTERLAB_SETTINGS_DIR": str(write_settings(scratch / "settings")),
         "JUPYTERLAB_WORKSPACES_DIR": str(scratch / "workspaces"),
         "JUPYTER_CONFIG_DIR": str(scratch / "config"),
         "JUPYTER_DATA_DIR": str(scratch / "data"),
     }
     flags = ["--no-browser", "--allow-root", "--port", str(port)]
     flags.append("--LabApp.expose_app_in_browser=True")
-    log = scratch / "lab.log"
+    arguments = [*command, "lab", *([str(folder)] if folder else []), *flags]
+    with running(arguments, f"{address}/api", scratch / "lab.log", env):
+        yield address, token
+
+
+def write_settings(folder):
+    for name, settings in SETTINGS.items():
+        file = folder / "@jupyterlab" / f"{name}.jupyterlab-settings"
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(json.dumps(settings), encoding="utf-8")
+    return folder
+
+
+def free_ports(count):
+    with ExitStack() as probes:
+        sockets = [socket.create_server(("127.0.0.1", 0)) for _ in range(count)]
+        return [probes.enter_context(each).getsockname()[1] for each in sockets]
+
+
+@contextmanager
+def running(arguments, url, log, env):
+    """Start a server in the folder of its log, and wait until `url` answers."""
     with log.open("wb") as output:
-        arguments = [*command, "lab", *([str(folder)] if folder else []), *flags]
-        server = subprocess.Popen(arguments, env=env, cwd=scratch, stdout=output, stderr=output)
+        server = subprocess.Popen(arguments, env=env, cwd=log.parent, stdout=output, stderr=output)
     try:
         deadline = time.monotonic() + 120
-        while not _answers(address):
+        while not _answers(url):
             assert server.poll() is None and time.monotonic() < deadline, log.read_text("utf-8")
             time.sleep(0.2)
-        yield address, token
+        yield
     finally:
         server.terminate()
         server.wait(60)
@@ -75,9 +89,9 @@ def fetch(url):
     return build_opener(ProxyHandler({})).open(url, timeout=30)
 
 
-def _answers(address):
+def _answers(url):
     try:
-        fetch(f"{address}/api").close()
+        fetch(url).close()
     except OSError:
         return False
     return True
@@ -101,7 +115,7 @@ class Lab:
             self.problems.append(f"{message.text} ({message.location['url']})")
 
     def _note_request(self, request):
-        if not request.url.startswith((self.address, "data:", "blob:")):
+        if not request.url.startswith((urljoin(self.address, "/"), "data:", "blob:")):
             self.problems.append(f"outside request: {request.url}")
 
     def open(self, path):

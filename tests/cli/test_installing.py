@@ -72,6 +72,14 @@ def test_lab_stays_on_localhost():
     assert "--ServerApp.ip=127.0.0.1" in arguments and "token" not in " ".join(arguments[:-1])
 
 
+@pytest.mark.parametrize("command", ["init", "lab"])
+def test_on_a_hub_the_student_is_sent_to_its_file_browser(command, tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("JUPYTERHUB_USER", "ada")
+    assert main([command, str(tmp_path)]) == 0
+    assert (tmp_path / FIRST).is_file()
+    assert f"{FIRST} in this hub's file browser" in capsys.readouterr().out
+
+
 @pytest.mark.slow
 def test_a_checkouts_accented_path_stays_out_of_pth_files(tmp_path):
     checkout, site = tmp_path / "José", tmp_path / "site"

@@ -3,9 +3,15 @@ import json
 
 import nbformat
 import pytest
+from jupyter_server.serverapp import ServerApp
+from jupyter_server.services.contents.largefilemanager import (
+    AsyncLargeFileManager,
+    LargeFileManager,
+)
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from ttt_edu import play
+from ttt_edu.cli.server import _link_jupyter_server_extension
 from ttt_edu.cli.server.reopening import WIDGET_VIEW, Contents
 
 
@@ -26,9 +32,9 @@ def save(contents, *cells):
     asyncio.run(contents.save(model, "mine.ipynb"))
 
 
-def cell(html, trusted):
+def cell(html, trusted, source="ttt_edu.show()"):
     outputs = [new_output("display_data", {"text/html": html})]
-    return new_code_cell("show()", outputs=outputs, metadata={"trusted": trusted})
+    return new_code_cell(source, outputs=outputs, metadata={"trusted": trusted})
 
 
 def test_a_widget_gives_way_to_its_picture_once_its_kernel_has_gone(contents, tmp_path):
@@ -58,7 +64,7 @@ def test_only_cells_that_were_run_here_come_back_trusted(contents, html):
         lambda cell: cell["outputs"][0]["data"].update({"text/html": "<script>"}),
         lambda cell: cell["outputs"][0].update(data={"text/htm": "lmine"}),
         lambda cell: cell["outputs"].append(new_output("display_data", {"text/html": "more"})),
-        lambda cell: cell.update(source="other()"),
+        lambda cell: cell.update(source="ttt_edu.other()"),
     ],
 )
 def test_a_changed_cell_is_not_trusted_whatever_its_file_says(contents, tmp_path, change):
@@ -76,3 +82,21 @@ def test_work_is_saved_even_if_its_cells_cannot_be_signed(contents, tmp_path):
     contents.notary.store.db.close()
     save(contents, cell("mine", True), cell("theirs", False))
     assert "mine" in (tmp_path / "mine.ipynb").read_text("utf-8")
+
+
+def test_a_notebook_that_does_not_use_the_package_is_left_to_jupyter(contents, tmp_path):
+    view = {WIDGET_VIEW: {"model_id": "a process monitor", "pid": 1234}}
+    widget = new_code_cell("monitor()", outputs=[new_output("display_data", view)])
+    cells = [new_markdown_cell("Not ttt_edu"), widget, cell("mine", True, "show()")]
+    save(contents, *cells)
+    plain = AsyncLargeFileManager(root_dir=str(tmp_path), notary=contents.notary)
+    assert cells_of(contents) == cells_of(plain)
+    assert contents.notary.store.db.execute("SELECT * FROM nbsignatures").fetchall() == []
+
+
+def test_the_extension_replaces_only_jupyters_default_manager():
+    usual, other = ServerApp(), ServerApp(contents_manager_class=LargeFileManager)
+    for server in usual, other:
+        _link_jupyter_server_extension(server)
+    assert usual.contents_manager_class is Contents
+    assert other.contents_manager_class is LargeFileManager

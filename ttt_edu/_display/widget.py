@@ -39,6 +39,8 @@ class Widget(anywidget.AnyWidget):
     view: "traitlets.Dict[str, Any]" = traitlets.Dict().tag(sync=True)
     error = traitlets.Unicode().tag(sync=True)
     identity = traitlets.Unicode().tag(sync=True)
+    # ipywidgets 7, which Colab has, would show the widget by this method, and so without its still.
+    _ipython_display_ = None
 
     def __init__(self) -> None:
         super().__init__(identity=uuid4().hex)

@@ -6,7 +6,9 @@ from pathlib import Path
 from ttt_edu.cli import shipped
 from ttt_edu.cli.copies.copying import finish_copy, start_copy
 from ttt_edu.cli.copies.finding import WITHHELD, is_clone, is_course, is_handout
+from ttt_edu.cli.copies.opening import FIRST_LESSON, Opening
 from ttt_edu.cli.copies.trusting import trust_shipped
+from ttt_edu.cli.lab import how_to_open
 
 
 def add_command(commands: "_SubParsersAction[ArgumentParser]") -> None:
@@ -48,4 +50,4 @@ def run(options: Namespace) -> None:
         print(f"The solutions are left out for as long as {WITHHELD} is there.")
     elif is_handout(folder):
         print("This copy has no solutions. --solutions adds them.")
-    print(f'Open the course with: ttt-edu lab "{folder}"')
+    print(how_to_open(Opening(folder, FIRST_LESSON)))

@@ -44,6 +44,9 @@ def add_command(commands: "_SubParsersAction[ArgumentParser]") -> None:
 def run(options: Namespace) -> None:
     path, flags = split_arguments(options.arguments)
     opening = prepare_sources(path) if options.sources else prepare(path, options.solutions)
+    if is_on_a_hub() and not flags:  # The student's browser could not reach a second server.
+        print(how_to_open(opening))
+        return
     print(f"Opening the course in {opening.folder}. Press Ctrl+C twice here to stop.", flush=True)
     # A "python3" kernel registered by some other installation would not have this package.
     os.environ.setdefault("JUPYTER_PREFER_ENV_PATH", "1")
@@ -52,6 +55,16 @@ def run(options: Namespace) -> None:
     from jupyterlab.labapp import LabApp
 
     LabApp.launch_instance(jupyter_arguments(opening, flags))
+
+
+def is_on_a_hub() -> bool:
+    return "JUPYTERHUB_USER" in os.environ
+
+
+def how_to_open(opening: Opening) -> str:
+    if is_on_a_hub():
+        return f"Open {opening.folder / opening.file} in this hub's file browser."
+    return f'Open the course with: ttt-edu lab "{opening.folder}"'
 
 
 def split_arguments(arguments: list[str]) -> tuple[Path | None, list[str]]:

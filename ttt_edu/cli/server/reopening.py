@@ -20,16 +20,20 @@ _KERNEL, _PROCESS = "ttt_edu_kernel", "pid"
 
 
 class Contents(AsyncLargeFileManager):
-    """Reads notebooks as JupyterLab does, less the widgets that can't come back to life."""
+    """Reads notebooks as JupyterLab does, less the widgets that can't come back to life.
+
+    A notebook that makes no use of this package is read, saved and trusted by Jupyter's code alone.
+    """
 
     async def get(self, path: str, *args: Any, **kwargs: Any) -> Any:
         model = await super().get(path, *args, **kwargs)  # type: ignore[no-untyped-call]
-        if model["type"] == "notebook" and model["content"]:
+        if model["type"] == "notebook" and model["content"] and _is_ours(model["content"]):
             await self._drop_dead_widgets(model["content"], model["path"])
         return model
 
     def check_and_sign(self, nb: NotebookNode, path: str = "", **options: bool) -> None:
-        cells = trust.trusted_cells(nb)  # Jupyter's own check removes the marks.
+        # Asked first, because Jupyter's own check removes the marks.
+        cells = trust.trusted_cells(nb) if _is_ours(nb) else []
         super().check_and_sign(nb, path, **options)  # type: ignore[no-untyped-call]
         try:
             if cells and not self.notary.check_signature(nb):  # type: ignore[no-untyped-call]
@@ -40,11 +44,11 @@ class Contents(AsyncLargeFileManager):
 
     def mark_trusted_cells(self, nb: NotebookNode, path: str = "") -> None:
         super().mark_trusted_cells(nb, path)  # type: ignore[no-untyped-call]
-        trust.mark_signed_cells(self.notary, nb)
+        if _is_ours(nb):
+            trust.mark_signed_cells(self.notary, nb)
 
     async def _drop_dead_widgets(self, notebook: NotebookNode, path: str) -> None:
-        outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
-        ours = [output.data for output in outputs if _is_our_widget(output)]
+        ours = [data for data in _widgets(notebook) if {_KERNEL, _PROCESS} & {*data[WIDGET_VIEW]}]
         kernel = await self._kernel_of(path) if ours else None
         running = await _identity_of(kernel) if kernel else None
         # One long call into C keeps a kernel from answering. Its widgets are probably alive.
@@ -65,9 +69,23 @@ class Contents(AsyncLargeFileManager):
         return None
 
 
-def _is_our_widget(output: NotebookNode) -> bool:
-    view = output.get("data", {}).get(WIDGET_VIEW)
-    return isinstance(view, dict) and (_KERNEL in view or _PROCESS in view)
+def _is_ours(notebook: NotebookNode) -> bool:
+    """Whether its code names the package, or shows one of our widgets by way of some module."""
+    return any("ttt_edu" in str(cell.get("source")) for cell in _code_cells(notebook)) or any(
+        _KERNEL in data[WIDGET_VIEW] for data in _widgets(notebook)
+    )
+
+
+def _code_cells(notebook: NotebookNode) -> list[NotebookNode]:
+    return [cell for cell in notebook.get("cells", ()) if cell.get("cell_type") == "code"]
+
+
+def _widgets(notebook: NotebookNode) -> list[NotebookNode]:
+    """The data of each output that shows a widget."""
+    outputs = [output for cell in _code_cells(notebook) for output in cell.get("outputs", ())]
+    return [
+        each.data for each in outputs if isinstance(each.get("data", {}).get(WIDGET_VIEW), dict)
+    ]
 
 
 async def _identity_of(kernel: KernelManager) -> str | None:
