@@ -99,13 +99,23 @@ def test_each_file_goes_to_its_student(tmp_path, kind, above):
     assert [name for name, _ in found.skipped] == [".ipynb_checkpoints", "__MACOSX"]
 
 
-def test_a_platforms_rule_needs_the_whole_class_to_fit(tmp_path):
+def test_a_platforms_rule_needs_most_of_the_class_to_fit(tmp_path):
     found = find(tmp_path, ["ada_123_4567_a.ipynb", "bob_124_4568_b.ipynb", "index.html"])
     assert [each.id for each in found.submissions] == ["123", "124"]
     assert found.notes == ["index.html: Not graded. Its name is no student's."]
-    found = find(tmp_path, ["late.ipynb"])
+    found = find(tmp_path, ["cy.ipynb", "di.ipynb"])
     assert {each.id for each in found.submissions} == {""}
-    assert "look like Canvas's, but late.ipynb does not" in found.notes[0]
+    assert "look like Canvas's, but too few" in found.notes[0]
+
+
+@pytest.mark.parametrize("late", ["zed.ipynb", "zed/work.ipynb"])
+@pytest.mark.parametrize("kind", ["Canvas", "Canvas, anonymous", "Moodle", "Blackboard"])
+def test_late_work_under_any_name_changes_no_other_row(tmp_path, kind, late):
+    before = [(each.name, each.id) for each in find(tmp_path, list(CLASSES[kind])).submissions]
+    found = find(tmp_path, [late])
+    assert [(each.name, each.id) for each in found.submissions] == [*before, ("zed", "")]
+    assert owners(found) == {**CLASSES[kind], late: "zed"}
+    assert "a row of its own" in found.notes[0]
 
 
 def test_gradescope_names_every_member_and_keeps_namesakes_apart(tmp_path):

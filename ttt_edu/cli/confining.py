@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 def require_teach_extra() -> None:
-    if not all(map(find_spec, ("nbgrader", "psutil", "xlsxwriter", "yaml"))):
+    if not all(map(find_spec, ("nbgrader", "openpyxl", "psutil", "xlsxwriter", "yaml"))):
         raise ValueError(
             "This needs nbgrader and the rest of the extra `teach`. In a clone, put "
             '`uv run --extra teach` before the command. With pip, install ".[teach]".'

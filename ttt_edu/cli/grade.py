@@ -9,6 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
+from ttt_edu._display.svg import counted, listed
 from ttt_edu._files import write_bytes
 from ttt_edu._running import progress_bar
 from ttt_edu.cli import shipped
@@ -21,6 +22,7 @@ if TYPE_CHECKING:  # These need the extra `teach`, which the other commands do n
     from ttt_edu.grading.record import Record
     from ttt_edu.grading.results import Results
     from ttt_edu.grading.submissions import Class
+    from ttt_edu.grading.typed_marks import Place, TypedMark
 
 
 def add_command(commands: _SubParsersAction[ArgumentParser]) -> None:
@@ -30,15 +32,16 @@ def add_command(commands: _SubParsersAction[ArgumentParser]) -> None:
         description=(
             "Mark the notebooks in SUBMISSIONS, a folder or zip that holds a folder for each "
             "student or the files that a learning platform exported. Write marks.csv, marks.xlsx, "
-            "summary.html and feedback/ in OUT. The same command goes on after Ctrl+C, and adds "
-            "late work. On Linux, bubblewrap confines the students' code. Elsewhere, this asks."
+            "summary.html and feedback/ in OUT. The same command goes on after Ctrl+C, adds "
+            "late work, and keeps the marks that you type into marks.xlsx. On Linux, bubblewrap "
+            "confines the students' code. Elsewhere, this asks."
         ),
     )
     parser.add_argument("submissions", metavar="SUBMISSIONS", type=Path)
     parser.add_argument(
         "-o", "--out", type=Path, required=True, help="a new folder, or this command's earlier one"
     )
-    add_force(parser, "the marks and feedback that are already in OUT, and mark everyone afresh")
+    add_force(parser, "the feedback and marks in OUT, typed ones too, and mark everyone afresh")
     parser.add_argument(
         "--only",
         metavar="NAME",
@@ -83,6 +86,7 @@ def run(options: Namespace) -> None:
         raise ValueError(f"There are no notebooks in {place}.{_printable(''.join(problems[:3]))}")
     titles = sorted({each.title for each in chosen})
     record = Record(out, str((place.resolve(), own and own.resolve(), titles)))
+    typed = _typed_marks(out, record) if record.is_same_command and not options.force else {}
     _check_out(out, place, record, options.force)
     private = [place, out, own or shipped.course_folder()]
     runner = Runner(options.timeout, confine_or_ask(private, options.unconfined))
@@ -92,7 +96,7 @@ def run(options: Namespace) -> None:
 
     # Earlier marks stay as they are until the new ones are written in full.
     with TemporaryDirectory() as drafts:
-        results = Results(Path(drafts), chosen)
+        results = Results(Path(drafts), chosen, typed)
         stop = _mark_class(handed_in, marker, record, results)
         fates = [fate for _, _, fate in results.fates]
         if not stop and not any(fate.startswith("Marked") for fate in fates):
@@ -105,9 +109,25 @@ def run(options: Namespace) -> None:
                 )
         results.finish(handed_in)
         record.save(not stop, _publish(Path(drafts), out, record, options.force))
-    _report(handed_in, results, out)
+    _report(handed_in, results, out, len(typed))
     if stop:
         raise stop
+
+
+def _typed_marks(out: Path, record: Record) -> dict[Place, TypedMark]:
+    from ttt_edu.grading.typed_marks import typed_marks
+
+    if not (workbook := out / "marks.xlsx").is_file():
+        return {}
+    try:
+        typed = typed_marks(workbook)
+    except ValueError as error:
+        raise ValueError(
+            f"{workbook} has been changed in a way that marking again would lose. {error}. Undo "
+            "that, and make such changes in a copy. Or add --force, to replace it and your marks."
+        ) from error
+    record.accept(workbook)
+    return typed
 
 
 def _mark_class(
@@ -130,14 +150,21 @@ def _mark_class(
     return stop
 
 
-def _report(handed_in: Class, results: Results, out: Path) -> None:
+def _report(handed_in: Class, results: Results, out: Path, typed: int) -> None:
     for line in [*(f"{name}: {note}" for name, note in results.notes), *handed_in.notes]:
         print(_printable(line))
     done = len(handed_in.submissions) - results.waiting
-    count = "1 student" if done == 1 else f"{done} students"
+    count = counted(done, "student")
     print(f"Graded {count}. See marks.csv, marks.xlsx, summary.html and feedback/ in {out}")
-    if results.written:
-        print("Written answers are left for you to mark. They are listed in summary.html.")
+    if len(results.sets) > 1:
+        each = (
+            f"{one.title} ({counted(results.worked_on[one], 'student')})" for one in results.sets
+        )
+        print(f"The totals count {listed(list(each))}. --only chooses the notebooks that count.")
+    if typed:
+        print(f"Kept {counted(typed, 'mark')} that you typed.")
+    if left := results.answers_to_mark:
+        print(f"You have {counted(left, 'written answer')} to mark. See summary.html.")
     if results.waiting:
         print(f"Stopped with {results.waiting} still to mark. Run the same command to go on.")
 
@@ -180,6 +207,10 @@ def _publish(drafts: Path, out: Path, record: Record, force: bool) -> list[Path]
             written.append(file)
     finally:  # A spreadsheet may have one of them open.
         record.save(False, written)
+    # A student whose work was renamed would otherwise keep a second page, with old marks.
+    for file in list(out.glob("feedback/*.html")):
+        if file not in files and record.wrote(file):
+            file.unlink()
     return written
 
 

@@ -59,6 +59,12 @@ class ExerciseSet:
     def points(self) -> float:
         return sum(exercise.points for exercise in self.exercises)
 
+    def is_untouched(self, cells: Sequence[Cell]) -> bool:
+        """Whether these cells hold nothing but what was handed out."""
+        code = [each.cell for each in self.given]
+        code += [cell for each in self.exercises for cell in (each.check, *each.answers)]
+        return {cell.text for cell in cells} <= {"", *self.prose, *(cell.text for cell in code)}
+
 
 def read_exercise_set(path: Path) -> ExerciseSet:
     """Read a solved notebook or a students' copy. Any other notebook gives no exercises."""

@@ -27,6 +27,7 @@ class MarkedNotebook:
     cells: list[Cell]
     run: Run
     given: Collection[str] = ()  # The text of the cells that were handed out.
+    is_untouched: bool = False
 
     @property
     def mark(self) -> float:
@@ -126,7 +127,9 @@ def mark_notebook(
         notes.append("It has the markers of a solution notebook.")
     if _has_other_questions(cells, exercise_set):
         notes.append(f"It has questions that are not in {exercise_set.title}. See --exercises.")
-    run = run_notebook(file, steps, exercise_set.files)
+    is_untouched = exercise_set.is_untouched(cells)
+    # Students who hand in the whole course have many of these. With no name, one run serves all.
+    run = run_notebook("" if is_untouched else file, steps, exercise_set.files)
     notes += run.notes + _notes_on_errors(run)
     ran = [step for step in steps if isinstance(step, Cell) and step.number]
     for exercise in exercise_set.exercises:
@@ -136,7 +139,8 @@ def mark_notebook(
             notes += _notes_on_failure(exercise, outcome, ran)
     as_run = {cell.number: cell for cell in ran}
     given = exercise_set.prose | {each.cell.text for each in exercise_set.given}
-    notebook = MarkedNotebook(file, [as_run.get(cell.number, cell) for cell in cells], run, given)
+    cells = [as_run.get(cell.number, cell) for cell in cells]
+    notebook = MarkedNotebook(file, cells, run, given, is_untouched)
     return notebook, list(dict.fromkeys(notes))
 
 
@@ -196,7 +200,7 @@ def _notes_on_failure(exercise: Exercise, outcome: Outcome, cells: list[Cell]) -
 
 
 def _keep_best(student: Student, exercise_set: ExerciseSet, marked: list[MarkedNotebook]) -> None:
-    best, *others = sorted(marked, key=lambda each: -each.mark)
+    best, *others = sorted(marked, key=lambda each: (-each.mark, each.is_untouched))
     student.notebooks[exercise_set] = best
     student.fates.append((best.file, f"Marked as {exercise_set.title}"))
     for other in others:

@@ -1,10 +1,12 @@
 """Feedback as HTML that needs no other file. All that came from a student is escaped."""
 
 import re
+from collections.abc import Mapping
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from ttt_edu._display import theme
+from ttt_edu.grading.exercises import Exercise
 from ttt_edu.grading.marking import Student
 
 # A report's HTML came out of the student's kernel, so only its pictures are taken.
@@ -24,5 +26,12 @@ def page(template: str, title: str, **values: object) -> bytes:
     return text.encode(errors="replace")
 
 
-def feedback_page(student: Student) -> bytes:
-    return page("feedback.html", f"Feedback for {student.name}", student=student)
+def feedback_page(student: Student, by_teacher: Mapping[Exercise, float]) -> bytes:
+    marks = {
+        exercise: by_teacher.get(exercise, notebook.run.outcomes[exercise.name].mark)
+        for exercise_set, notebook in student.notebooks.items()
+        for exercise in exercise_set.exercises
+        if exercise.test or exercise in by_teacher
+    }
+    title = f"Feedback for {student.name}"
+    return page("feedback.html", title, student=student, marks=marks, by_teacher=by_teacher)

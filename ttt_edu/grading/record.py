@@ -35,6 +35,10 @@ class Record:
         name = file.relative_to(self._out).as_posix()
         return file.is_file() and self._written.get(name) == digest(file.read_bytes())
 
+    def accept(self, file: Path) -> None:
+        """Count the file as this command's own, since the changes to it have been taken over."""
+        self._written[file.relative_to(self._out).as_posix()] = digest(file.read_bytes())
+
     def start_afresh(self) -> None:
         """Forget the results, unless they are those of this very command, cut short."""
         if self._was_finished:
@@ -64,7 +68,7 @@ class Record:
 
     def save(self, finished: bool, written: Sequence[Path] = ()) -> None:
         for file in written:
-            self._written[file.relative_to(self._out).as_posix()] = digest(file.read_bytes())
+            self.accept(file)
         self._runs.folder.mkdir(parents=True, exist_ok=True)
         state = {"command": self._command, "finished": finished, "written": self._written}
         write_text(self._runs.folder / "state.json", json.dumps(state))

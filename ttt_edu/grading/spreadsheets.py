@@ -1,12 +1,14 @@
 """A table as CSV and as a workbook. In both, a student's text stays text."""
 
 import csv
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from xlsxwriter import Workbook  # type: ignore[import-untyped]
 from xlsxwriter.utility import xl_range  # type: ignore[import-untyped]
+
+HIDDEN_SHEET = "As written"
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,7 @@ def _as_text(value: str | float | Total | None) -> str:
     return f"{value.value if isinstance(value, Total) else value:g}"
 
 
-def write_workbook(path: Path, rows: Sequence[Row]) -> None:
+def write_workbook(path: Path, rows: Sequence[Row], hidden: Iterable[str] = ()) -> None:
     """Here each cell has a type, so no spreadsheet drops the zeros of 00123 or misreads 0.5."""
     with Workbook(path) as book:
         sheet = book.add_worksheet("Marks")
@@ -51,3 +53,6 @@ def write_workbook(path: Path, rows: Sequence[Row]) -> None:
                     sheet.write_number(y, x, value)
         sheet.freeze_panes(1, 1)
         sheet.autofit(300)
+        aside = book.add_worksheet(HIDDEN_SHEET)
+        aside.write_column(0, 0, hidden)
+        aside.hide()

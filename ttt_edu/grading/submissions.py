@@ -74,13 +74,18 @@ class _Sorter:
             if name in owners:
                 for owner in owners[name]:
                     self._give(inside, owner, "" if owner.id else where + name)
-            elif owners:
+            elif owners and name not in working:
                 self.result.skipped += [(file.name, "No student's") for file in inside]
                 if name != GRADESCOPE_LIST:
                     self.result.notes.append(f"{name}: Not graded. Its name is no student's.")
             elif self._is_class(inside, depth + 1, alone=working == [name]):
                 self.sort(inside, depth + 1)
             else:
+                if owners:
+                    self.result.notes.append(
+                        f"{name}: It is not named as the platform's files are, so it has a row of "
+                        "its own, with no id."
+                    )
                 self._give(inside, Owner(self._student(name, _is_folder(inside, depth))), where)
 
     def tell_apart(self) -> None:
@@ -108,16 +113,19 @@ class _Sorter:
         return [name for name, files in entries.items() if any(map(self._is_work, files))]
 
     def _exported(self, entries: Entries, working: list[str]) -> tuple[Owners, str]:
-        """The owners by a platform's rule, if all the work fits it, or else any cause for doubt."""
+        """The owners by a platform's rule, if most of the work fits it, or else any doubt.
+
+        The rest is often late work that came by email.
+        """
         doubt = ""
         for platform, owners in self._readings(entries):
-            if owners and owners.keys() >= set(working):
+            strays = [name for name in working if name not in owners]
+            if owners and (not strays or 2 * len(strays) < len(working)):
                 return owners, ""
             if owners and not doubt:
-                stray = next(name for name in working if name not in owners)
                 doubt = (
-                    f"Some names look like {platform}'s, but {stray} does not, so none was read "
-                    "as such. Rename it to match them, and run this again."
+                    f"Some names look like {platform}'s, but too few for them to be read as such. "
+                    f"If they are, move the others, such as {strays[0]}, to a folder beside theirs."
                 )
         return {}, doubt
 
