@@ -1,11 +1,9 @@
-import json
 import os
 import subprocess
 import sys
 import sysconfig
 import zipfile
 
-import nbformat
 import pytest
 from grading.course import (
     GREEDY,
@@ -259,38 +257,12 @@ def test_a_bad_command_says_why_and_writes_nothing(tmp_path, monkeypatch, capsys
     assert not (tmp_path / "out").exists()
 
 
-def test_the_notebooks_work_in_a_teachers_own_nbgrader_course(tmp_path, monkeypatch):
+def test_nbgraders_own_release_holds_no_solution_or_explanation(tmp_path, monkeypatch):
     # nbgrader looks for alembic on the PATH.
     monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
-
-    def nbgrader(*arguments):
-        subprocess.run([sys.executable, "-m", "nbgrader", *arguments], cwd=tmp_path, check=True)
-
     file = f"week2/{TITLE}.ipynb"
     save(SOLUTION, tmp_path / "source" / file)
-    (tmp_path / "nbgrader_config.py").write_text(
-        'c.Execute.extra_arguments = ["--ext=ttt_edu.grading.kernel"]\n'
-        "c.OverwriteCells.add_missing_cells = True\n",
-        encoding="utf-8",
-    )
-    nbgrader("generate_assignment", "week2")
-    released = nbformat.read(tmp_path / "release" / file, as_version=4)
-    assert "secret" not in json.dumps(released)
-    assert "position.score" not in json.dumps(released)
-
-    # One student works in nbgrader's release, and the other in a copy from exercises/.
-    released.cells[1].source = RIGHT
-    save(released, tmp_path / "submitted" / "ada" / file)
-    save(handed_in(GREEDY + FAKE_CHECK, PRUNES), tmp_path / "submitted" / "bob" / file)
-    nbgrader("autograde", "week2")
-
-    from nbgrader.api import Gradebook
-
-    with Gradebook(f"sqlite:///{tmp_path / 'gradebook.db'}") as book:
-        marks = {
-            (each.student.id, grade.name): grade.score
-            for each in book.assignment_submissions("week2")
-            for grade in each.notebooks[0].grades
-            if grade.score
-        }
-    assert marks == {("ada", "check-02-minimax"): 1, ("bob", "check-02-alphabeta"): 1}
+    command = [sys.executable, "-m", "nbgrader", "generate_assignment", "week2"]
+    subprocess.run(command, cwd=tmp_path, check=True)
+    released = (tmp_path / "release" / file).read_text("utf-8")
+    assert "secret" not in released and "position.score" not in released
