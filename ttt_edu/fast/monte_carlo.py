@@ -1,11 +1,15 @@
 """Monte Carlo tree search, with the simulations run by the compiled kernel."""
 
-from random import Random
 from typing import NamedTuple
 
 from ttt_edu.fast._encoding import move_at, prepare, require_supported, rules_of, words_of
 from ttt_edu.games import Board, ConnectFour
-from ttt_edu.search.monte_carlo.mcts import EXPLORATION, SimulationLimits, require_searchable
+from ttt_edu.search.monte_carlo.mcts import (
+    EXPLORATION,
+    SimulationLimits,
+    generator,
+    require_searchable,
+)
 
 MOST_NODES = 4 << 20  # 128 MB
 _SIMULATIONS_A_CALL = 4096  # Python sees the clock, and an interruption, between calls.
@@ -43,7 +47,8 @@ def mcts(
     nodes = np.empty(int(min(1 + limits.most * len(position.moves), MOST_NODES)), NODE)
     nodes[:1], states = 0, np.zeros(1, STATE)
     root = nodes[0]
-    root["result"], states["used"], states["random"] = UNFINISHED, 1, Random(seed).getrandbits(64)
+    root["result"], states["used"] = UNFINISHED, 1
+    states["random"] = generator(seed).getrandbits(64)
     arguments = rules_of(position), nodes, states, *words_of(position), float(exploration)
     prepare(grow, *arguments, 0)
     for batch in limits.batches(_SIMULATIONS_A_CALL):

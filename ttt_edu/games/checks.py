@@ -1,10 +1,13 @@
 """Checking what a function is given, so that the error names the cause and the fix."""
 
 import reprlib
+from collections.abc import Callable
+from functools import wraps
+from inspect import signature
 from math import inf
 from numbers import Real
 from operator import index
-from typing import TypeGuard
+from typing import TypeGuard, TypeVar, cast
 
 from ttt_edu.games.position import (
     CHANCE,
@@ -17,21 +20,50 @@ from ttt_edu.games.position import (
     players_of,
 )
 
+Search = TypeVar("Search", bound=Callable[..., object])
+
 
 def require_position(position: object) -> None:
     """Raise TypeError, with the fix, unless this is a game of MAX against MIN, with no chance."""
     require_any_position(position)
-    name = type(position).__name__
+    _require_two_choosers(position)
+
+
+def _require_two_choosers(position: object) -> None:
+    game = position.__class__  # Under `trace`, type() would give the stand-in's class.
+    name = game.__name__
     if players_of(position):
         raise TypeError(
             f"{name} is a multiplayer game, but this needs MAX against MIN. "
             "Search it with maxn or paranoid, which trace can draw."
         )
-    if getattr(position, "has_chance", callable(getattr(type(position), "probability", None))):
+    if getattr(position, "has_chance", callable(getattr(game, "probability", None))):
         raise TypeError(
             f"{name} is a game with chance, but this needs a player to choose every move. "
             "Search it with expectiminimax, which trace can draw."
         )
+
+
+def guarded(search: Search, module: str, needs_strict_turns: bool = False) -> Search:
+    """Return `search` as `module` publishes it: refusing a game that it would get wrong.
+
+    Only the first call is checked, so the recursion is still the lesson's own, at its own speed.
+    `trace` ignores the calls of this package, so it sees `search` alone.
+    """
+
+    @wraps(search)
+    def checked(position: object, *args: object, **kwargs: object) -> object:
+        _require_two_choosers(position)
+        if needs_strict_turns and not getattr(position, "alternates", True):
+            raise TypeError(
+                f"{search.__name__} needs the players to take turns, but here one moves twice "
+                "running. Search it with minimax or alphabeta."
+            )
+        return search(position, *args, **kwargs)
+
+    checked.__module__ = module  # Where pickle looks for it, to send it to a worker.
+    vars(checked)["__signature__"] = signature(search)
+    return cast(Search, checked)
 
 
 def require_hashable(position: Position) -> None:

@@ -1,14 +1,29 @@
 """The searches, each a short function over a position."""
 
-from ttt_edu.search.chance.averaging import expectimax, expectiminimax
+from ttt_edu.games.checks import guarded
+from ttt_edu.search import exhaustive, pruning
+from ttt_edu.search.chance import averaging
+from ttt_edu.search.chance.averaging import expectiminimax
 from ttt_edu.search.chance.multiplayer import maxn, paranoid
+from ttt_edu.search.engine import iterative, limited
 from ttt_edu.search.engine.evaluation import open_lines, quiescence, weighted_lines
-from ttt_edu.search.engine.iterative import deepening, forcing_first, remembering
-from ttt_edu.search.engine.limited import guided, limited_alphabeta, limited_minimax, move_values
+from ttt_edu.search.engine.iterative import forcing_first
 from ttt_edu.search.engine.parallel import workers
-from ttt_edu.search.exhaustive import best_move, minimax, negamax
 from ttt_edu.search.monte_carlo.mcts import Node, backpropagate, mcts
-from ttt_edu.search.pruning import alphabeta, strict_alphabeta
+
+# As the lessons write them, these would take a turn of chance for one of MIN's.
+minimax = guarded(exhaustive.minimax, __name__)
+negamax = guarded(exhaustive.negamax, __name__, needs_strict_turns=True)
+best_move = guarded(exhaustive.best_move, __name__)
+alphabeta = guarded(pruning.alphabeta, __name__)
+strict_alphabeta = guarded(pruning.strict_alphabeta, __name__)
+limited_minimax = guarded(limited.limited_minimax, __name__)
+limited_alphabeta = guarded(limited.limited_alphabeta, __name__)
+move_values = guarded(limited.move_values, __name__)
+guided = guarded(limited.guided, __name__)
+remembering = guarded(iterative.remembering, __name__)
+deepening = guarded(iterative.deepening, __name__)
+expectimax = guarded(averaging.expectimax, __name__)
 
 __all__ = [
     "Node",

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from math import inf, isfinite, log, sqrt
-from random import Random
+from random import Random, getrandbits
 from time import perf_counter
 
 from ttt_edu._running import progress_bar
@@ -159,13 +159,18 @@ def mcts(
     2
     """
     require_searchable(position, exploration)
-    root, rng, scores = Node(position), Random(seed), ScoreRange()
+    root, rng, scores = Node(position), generator(seed), ScoreRange()
     for _ in SimulationLimits(simulations, seconds).batches():
         leaf = expand(select(root, exploration * scores.scale), rng)
         score = simulate(leaf.position, rng)
         scores.add(score)
         backpropagate(leaf, score)
     return root
+
+
+def generator(seed: int | None) -> Random:
+    """With no seed, take one from `random`, so that the seed of a match fixes the search too."""
+    return Random(getrandbits(64) if seed is None else seed)
 
 
 def require_searchable(position: Position, exploration: float) -> None:
