@@ -21,7 +21,9 @@ _Backup = tuple[TraceNode, float, list[float]]
 
 
 def find_averages(
-    sample: Iterable[tuple[TraceNode, Position]], for_max: Callable[[object, int], float | None]
+    sample: Iterable[tuple[TraceNode, Position]],
+    for_max: Callable[[object, int], float | None],
+    number: Callable[[object], object],
 ) -> Averages:
     """Return the sides that average. There are none unless that explains both sides' values."""
     backups: dict[int, list[_Backup]] = {MAX: [], MIN: []}
@@ -39,11 +41,32 @@ def find_averages(
     for side, own in backups.items():
         choose = max if side == MAX else min
         if all(_close(value, choose(values)) for _, value, values in own):
+            if side not in cutting and _averages_equals(own, backups[-side], number):
+                found.append((side, Weights.HIDDEN))
             continue
         if side in cutting or (weights := _weights(own)) is None:
             return ()
         found.append((side, weights))
     return tuple(found)
+
+
+def _averages_equals(
+    own: list[_Backup], others: list[_Backup], number: Callable[[object], object]
+) -> bool:
+    """Among equal children an average looks like a choice, but only a choice hands one of them on.
+
+    The other side must be seen to do that, since negamax and discounts make new numbers for both.
+    """
+
+    def is_new(node: TraceNode) -> bool:
+        value = number(node.returned)
+        is_a_childs = any(value is number(_answer(child)) for child in node.children)
+        return not (is_a_childs or isinstance(value, int))
+
+    are_equal = all(_close(min(values), max(values)) for _, _, values in own)
+    is_worked_out = bool(own) and all(is_new(node) for node, _, _ in own)
+    is_handed_on = bool(others) and not any(is_new(node) for node, _, _ in others)
+    return are_equal and is_worked_out and is_handed_on
 
 
 def weights_at(node: TraceNode, weights: Weights | str) -> list[float] | None:

@@ -123,7 +123,7 @@ def readings_of(sample: Sample) -> list[Reading]:
 
 
 def with_averages(reading: Reading, sample: Sample) -> Reading:
-    averages = find_averages(sample, reading.for_max) if reading.scores_the_game else ()
+    averages = reading.scores_the_game and find_averages(sample, reading.for_max, reading.number)
     if not averages:
         return reading
     # Such a search has little use for a window, and its rate and its side may look like one.

@@ -12,7 +12,16 @@ from truth import reachable
 
 from ttt_edu import MAX, Board, Tree, explore, play, trace
 from ttt_edu.games import CHANCE, Slippery, ThreePlayerBoard
-from ttt_edu.search import alphabeta, expectimax, expectiminimax, maxn, mcts, minimax, paranoid
+from ttt_edu.search import (
+    alphabeta,
+    expectimax,
+    expectiminimax,
+    maxn,
+    mcts,
+    minimax,
+    negamax,
+    paranoid,
+)
 from ttt_edu.tracing.pictures.search_tree import game_tree
 
 LATE = Board("XOX/.O./.X.")
@@ -187,8 +196,9 @@ def test_other_searches_are_not_taken_for_averages():
     def always_max(node):
         return node.score if node.is_over else max(always_max(node.play(m)) for m in node.moves)
 
-    for function in (minimax, alphabeta, discounted, always_max):
-        for start in (Tree([[3, 12], [2, 4]]), Tree([[4, 4], [4, 4]]), LATE):
+    ties = [Tree([[tie, tie], [tie, tie]]) for tie in (4, 0, 0.5, 1000)]
+    for function in (minimax, alphabeta, negamax, discounted, always_max):
+        for start in (Tree([[3, 12], [2, 4]]), *ties, Tree([0, 0], turn=-1), LATE):
             assert "chance" not in words(trace(function, start).draw())
 
 
@@ -277,3 +287,10 @@ def test_paranoid_is_drawn_for_the_right_player(function):
             "XOZ"[board.turn],
         ]
         assert sentences(search)
+
+
+@pytest.mark.parametrize("function", [expectimax, by_generator, exact_and_cached])
+@pytest.mark.parametrize("start", [Tree([[4, 4], [7, 7, 7]]), Board("XOX/XO./OX.")])
+def test_an_average_of_equal_children_is_still_drawn_as_chance(function, start):
+    exact_and_cached.cache_clear()
+    assert "chance" in words(trace(function, start).draw())
