@@ -339,3 +339,9 @@ def test_an_opened_answer_and_a_cell_tagged_same_slide_are_given_room():
     assert marked(new_code_cell(code), answer(12))[0] == ["slide", "slide"]
     tagged = new_code_cell(code[:40], metadata={"tags": ["same-slide"]})
     assert marked(new_code_cell(code), tagged) == (["slide", "fragment"], {"80"})
+
+
+def test_editing_a_boards_text_keeps_its_rules():
+    demo = lectern(Board("XO./XO./...", misere=True, turn=MIN))
+    demo.on_text(demo.view["text"].replace("XO./XO./...", "XO./OX./..."))
+    assert demo.search.position == Board("XO./OX./...", misere=True, turn=MIN)

@@ -53,6 +53,7 @@ def test_a_tree_gets_its_value_best_move_and_cuts(run):
         (["--search", "minimax", "X../.O./..X"], [": 1,053", "cut: 0"]),
         (["XX./OO./X..", "--search", "negamax"], ["Value: -1 (a win for O)"]),
         (["-o-/-x-/xox"], ["Board: .O./.X./XOX"]),
+        (["XX../OO../XO..", "--k", "3"], ["Rules: 3 in a row"]),
         (["XXX/OO./..."], ["Value: 1", "Best move: none"]),
         (["-1,2,-3,4", "--branching", "2", "--turn", "min"], ["Value: 2", "Best move: 0"]),
         (["[[1,2,3],[4,5,6],[7,8,9]]"], ["Value: 7", "Best move: 2 (child 3 from the left)"]),

@@ -3,7 +3,7 @@
 import pytest
 
 from ttt_edu import MIN, Board, Tree
-from ttt_edu.games.board_or_tree import read_board_or_tree
+from ttt_edu.games.board_or_tree import as_text, read_board_or_tree
 
 PLAIN = Tree([[3, 12], [2, 4]])
 FOREST = r"""Question 2 (5 marks).
@@ -115,7 +115,11 @@ def test_min_is_not_overlooked(source):
         ("1.5000;2\n3;4", [[1.5, 2], [3, 4]]),
         ("[4 [1 2] [3]]", [4, [1, 2], [3]]),
         ("[[1. 2.]\n [3. 4.]]", [[1, 2], [3, 4]]),
-        ("0,1\n3,12\n2,4", [[0, 1], [3, 12], [2, 4]]),
+        ("1 2 3\n4 5 6", [[1, 2, 3], [4, 5, 6]]),
+        ("3 4 5\n4 9 1\n5 0 2", [[3, 4, 5], [4, 9, 1], [5, 0, 2]]),
+        ("1 5\n2 4", [[1, 5], [2, 4]]),
+        ("1 3 12; 2 2 4", [[1, 3, 12], [2, 2, 4]]),
+        ("[[0, 1],\n [3, 12],\n [2, 4]]", [[0, 1], [3, 12], [2, 4]]),
         ("100 200 300; 400 500 600", [[100, 200, 300], [400, 500, 600]]),
     ],
 )
@@ -225,3 +229,75 @@ def test_a_search_may_head_a_tree_that_fits_it():
     assert Tree(f"Expectimax\n{tree}") == tree
     named = Tree({"Expectimax": [[3, 12], [2, 4]]})
     assert Tree(str(named)).name == "Expectimax"
+
+
+@pytest.mark.parametrize("gap", [",", ", ", ";", "\t", "  ", " | "])
+@pytest.mark.parametrize("first", [0, 1])
+@pytest.mark.parametrize("title", ["", "Week 3\n"])
+def test_numbers_that_may_only_count_rows_or_columns_are_no_leaves(gap, first, title):
+    for leaves in [[3, 12], [7, 4]], [[3, 12, 8], [2, 4, 6], [14, 5, 2]], [[1, -1, 0], [0, 0, 1]]:
+        header = list(range(first, first + len(leaves[0])))
+        numbered = [[number, *row] for number, row in enumerate(leaves, first)]
+        for rows, part in (numbered, "column"), ([header, *leaves], "row"):
+            text = title + "\n".join(gap.join(map(str, row)) for row in rows)
+            with pytest.raises(ValueError, match=f"The first {part}, .* could be leaves"):
+                Tree(text)
+            with pytest.raises(ValueError, match="could be"):
+                read_board_or_tree(text, "")
+
+
+@pytest.mark.parametrize(
+    ("text", "branching"),
+    [
+        ("0    30\n1    12\n2    80\n3    20", 2),
+        ("| 0 | 1 |\n|---|---|\n| 3 | 12 |\n| 2 | 4 |", None),
+        ("101\t3\t12\n102\t2\t4\n103\t7\t1\n104\t5\t9", None),
+        ("1.0\t3.0\t12.0\n2.0\t2.0\t4.0", None),
+        ("1 3 12 8\n2 2 4", None),
+    ],
+)
+def test_other_numbered_tables(text, branching):
+    with pytest.raises(ValueError, match="could number the"):
+        Tree(text, branching=branching)
+
+
+def forest(root, left, right, preamble=""):
+    body = f"[A,{root} [B,{left} [3,rectangle] [12]] [C,{right} [2] [4,circle]]]"
+    return rf"\begin{{forest}} {preamble} {body} \end{{forest}}"
+
+
+@pytest.mark.parametrize(
+    "styles",
+    [
+        ("downtriangle", "uptriangle", "uptriangle"),
+        ("shape border rotate=180", "draw", "draw"),
+        ("triangle", "circle", "circle"),
+        ("max", "circle", "circle"),
+        ("uptri", "downtri", "uptri"),
+        ("draw", "draw", "draw", "for tree={where level=1{circle}{}}"),
+    ],
+)
+def test_shapes_that_may_say_who_moves_are_refused(styles):
+    with pytest.raises(ValueError, match="shapes may say who moves"):
+        Tree(forest(*styles))
+
+
+def test_shapes_that_change_nothing_are_read():
+    for styles in ("circle",) * 3, ("uptri", "downtri", "downtri,red"), ("red", "draw", "blue"):
+        assert Tree(forest(*styles, "for tree={circle, level distance=1cm}")) == PLAIN
+    labelled = forest("downtri,min", "circle,chance", "uptri,max")
+    assert Tree(labelled) == Tree("MIN(CHANCE(3 12) MAX(2 4))")
+
+
+@pytest.mark.parametrize(
+    "board",
+    [
+        Board("X../.O./..."),
+        Board("X../.O./...", turn=MIN),
+        Board("X../.../...", misere=True),
+        Board("XX../OO../..../....", k=3),
+        Board("X.O.", rows=1, k=3),
+    ],
+)
+def test_the_text_offered_for_editing_reads_back_as_the_same_game(board):
+    assert read_board_or_tree(as_text(board), "") == board

@@ -13,7 +13,7 @@ from ttt_edu.classroom.editors import editor_for
 from ttt_edu.classroom.generator import random_tree
 from ttt_edu.classroom.searches import fitting, require_fit, require_two_players, run_search
 from ttt_edu.games import Board, Tree
-from ttt_edu.games.board_or_tree import read_board_or_tree
+from ttt_edu.games.board_or_tree import as_text, read_board_or_tree
 from ttt_edu.games.pictures import status
 from ttt_edu.tracing import Trace
 from ttt_edu.tracing.pictures.captions import move_words
@@ -116,8 +116,7 @@ class Lectern(Widget):
         self._publish("start")
 
     def on_text(self, text: str) -> None:
-        # A board's text leaves out its rules, so text that was not touched keeps its position.
-        if text != str(self._setting.position):
+        if text != as_text(self._setting.position):
             self._change(self._setting.starting_from(read_position(text)), "start")
 
     def on_board(self) -> None:
@@ -179,7 +178,7 @@ class Lectern(Widget):
             **self._scene.view(),
             **editor.view(),
             "opening": opening,
-            "text": str(setting.position),
+            "text": as_text(setting.position),
             "status": status(setting.position),
             "choices": _CHOICES,
             "chosen": {name: getattr(setting, name) for name in _CHOICES},

@@ -25,6 +25,8 @@ def question(position: Board | Tree, depth: int | None) -> Iterator[str]:
     """The position as it was read, and who moves."""
     if isinstance(position, Board):
         yield f"Board: {position}" if position.is_over else f"Board: {position}, {status(position)}"
+        if variants := position.appearance.variants():
+            yield f"Rules: {', '.join(variants)}"
         return
     text = str(position)
     yield _printable(

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 
 from ttt_edu.games.board import Board
+from ttt_edu.games.reading.tree_table import MayBeNumbered
 from ttt_edu.games.tree import Tree, unknown_in, with_unknown_leaf
 
 
@@ -14,10 +15,10 @@ def read_board_or_tree(
     board = _attempt(Board, source, turn)
     tree = _attempt(with_unknown_leaf if allow_unknown else Tree, source, turn)
     # [[1, 2], [3, 4]] is also an empty board with numbered squares, but nobody means that.
-    if isinstance(tree, Tree) and isinstance(board, Board) and len(board) >= 9:
-        if unknown_in(tree):
+    if isinstance(tree, Tree | MayBeNumbered) and isinstance(board, Board) and len(board) >= 9:
+        if isinstance(tree, Tree) and unknown_in(tree):
             return board
-        if tree.is_over or set(board) != {"."}:
+        if not isinstance(tree, Tree) or tree.is_over or set(board) != {"."}:
             raise ValueError(
                 f"This could be the board {board}, or a tree with these numbers at its leaves. "
                 + how_to_choose
@@ -26,10 +27,18 @@ def read_board_or_tree(
         return tree
     start = str(source)[:1000]
     has_values = re.search(r"[:=]\s*-?[1-9]|[(\[].*[3-9]|[(\[]\s*-?[12]|\\\s", start)
+    if start.startswith("Board("):
+        has_values = None  # Its numbers are its options.
     if isinstance(board, Board) and (len(board) >= 9 or not has_values):
         return board
     has_marks = re.search(r"(?i)(?<![a-z])[xo]+(?![a-z])|\.\.|[❌⭕]", start)
     raise ValueError(str(board if has_marks and not has_values else tree))
+
+
+def as_text(position: Board | Tree) -> str:
+    """Text that reads back as `position`. A board's squares may not tell its rules or its turn."""
+    is_whole = isinstance(position, Tree) or repr(position) == f"Board({str(position)!r})"
+    return str(position) if is_whole else repr(position)
 
 
 def _attempt(read: Callable[..., Board | Tree], source: object, turn: int | None) -> object:

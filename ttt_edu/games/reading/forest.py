@@ -10,6 +10,8 @@ _NODE = rf"\[((?:{_BRACES}|[^\[\]{{}},])*+)((?:{_BRACES}|[^\[\]{{}}])*+)"
 _MARKUP = r"\\(?:text\w*|math\w+|emph|[Ll]arge|small|(?=max|min))|\\[,;! ]|\\[()]|[${}]"
 _SHAPES = {"triangle": "MAX", "bigtriangleup": "MAX", "triangledown": "MIN"}
 _SHAPES |= {"bigtriangledown": "MIN", "nabla": "MIN", "bigcirc": "CHANCE", "circ": "CHANCE"}
+_ROUND, _DOWN = "circ|ellipse|diamond", r"down|invert|rotate *= *(?:-?180|-90|270)"
+_OUTLINE = rf"{_ROUND}|{_DOWN}|tri(?!ct|m)|polygon|trapez|square|rectangle|\bup"
 
 
 def is_forest(text: str) -> bool:
@@ -35,6 +37,7 @@ def from_forest(text: str, allowance: Allowance) -> Draft:
     # What stands before the first node only styles the picture.
     preamble = re.match(rf"(?:{_BRACES}|[^\[{{])*+", text)
     path = [top := Draft(children=[])]
+    outlines: dict[Draft, tuple[int, str]] = {}
     for found in re.compile(rf"{_NODE}|\]|\S+").finditer(text, preamble.end() if preamble else 0):
         parent = path[-1]
         allowance.spend(len(path) - 2)
@@ -51,11 +54,29 @@ def from_forest(text: str, allowance: Allowance) -> Draft:
             )
         else:
             path.append(_node(found[1], found[2]))
+            outlines[path[-1]] = len(path) % 2, " ".join(re.findall(_OUTLINE, found[2].lower()))
             parent.children = parent.children or []
             parent.children.append(path[-1])
     if len(path) > 1 or not top.children:
         raise ValueError("A bracket of the forest tree is missing. Give each node a [ and a ].")
+    _check_outlines(outlines, preamble[0] if preamble else "")
     return top.children[0]
+
+
+def _check_outlines(outlines: dict[Draft, tuple[int, str]], preamble: str) -> None:
+    """Each node has 0 or 1 for its level, and a shape. Shapes may only say that MAX begins."""
+    inner = {node: look for node, look in outlines.items() if node.children}
+    bare = {look for node, look in inner.items() if not node.label}
+    shapes = {shape for _, shape in inner.values()}
+    root = next(iter(outlines))
+    is_min_first = not root.label and re.search(_DOWN, outlines[root][1])
+    may_be_chance = len(shapes) > 1 and any(re.search(_ROUND, shape) for _, shape in bare)
+    is_by_level = bare and re.search(rf"\b(?:where|if)\b[^,]*level.*(?:{_ROUND})", preamble)
+    if is_min_first or may_be_chance or is_by_level or len(bare) > len(dict(bare)):
+        raise ValueError(
+            "The nodes' shapes may say who moves, and papers differ in what they mean. Add max, "
+            "min or chance to each inner node's options, as in [A, min [3] [12]]."
+        )
 
 
 def _node(content: str, options: str) -> Draft:

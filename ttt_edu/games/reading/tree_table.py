@@ -1,8 +1,9 @@
 """Telling a title, a table's header and its row numbers from the tree itself."""
 
 import re
+from itertools import pairwise
 
-from ttt_edu.games.reading.tree_draft import FIELDS, LABELS
+from ttt_edu.games.reading.tree_draft import FIELDS, LABELS, NUMBER
 from ttt_edu.games.reading.tree_grammar import refuse_number
 from ttt_edu.games.reading.typed import brief
 
@@ -13,6 +14,10 @@ _DATA = (
     r"""[\[{=>→]|\w\(|\([-\d\s,.]{3,}\)|\d[ ,]+-?\d|(?:^|[\t,;|:])[ "]*-?[\d.]+"? *(?:[\t,;|]|$)"""
 )
 _INDEX = r"id|index|key|node|name|row|n[or]\.?|#|move|branch|unnamed.*"
+
+
+class MayBeNumbered(ValueError):
+    """The text is a table of numbers, but its first row or column may only count the others."""
 
 
 def is_title(line: str, rest: str) -> bool:
@@ -69,6 +74,7 @@ def without_index(text: str, title: str) -> str:
     has_index = has_corner or (is_index and len(header) == width)
     if not (has_index or has_cells):
         _check_is_no_column("\n".join(lines))
+        _check_is_not_numbered(rows)
         return text
     columns = {FIELDS.get(each, each) for each in header[1:]}
     is_numbered = all(re.fullmatch(r"[\d.]+", row[0]) for row in rows)
@@ -90,6 +96,27 @@ def without_index(text: str, title: str) -> str:
 def _counts(rows: list[list[str]], column: int) -> bool:
     cells = [row[column].removesuffix(".0") for row in rows]
     return any(cells == [str(first + i) for i in range(len(cells))] for first in (0, 1))
+
+
+def _check_is_not_numbered(rows: list[list[str]]) -> None:
+    """Under no header, a first row or column that counts up may be labels, as pandas writes."""
+    cells = [cell for row in rows for cell in row]
+    if len(cells) < 5 or not all(re.fullmatch(NUMBER, cell) for cell in cells) or _is_run(cells):
+        return
+    # A list that is numbered 1., 2. is read as one.
+    column = [row[0] for row in rows] if all(row[1:] and row[0][-1] != "." for row in rows) else []
+    for part, run, others in ("column", column, "rows"), ("row", rows[0], "columns"):
+        if _is_run(run):
+            raise MayBeNumbered(
+                f"The first {part}, {brief(' '.join(run))}, could be leaves, or could number the "
+                f"{others}. Remove it, or write the leaves in brackets, as in [[1, 5], [2, 4]]."
+            )
+
+
+def _is_run(cells: list[str]) -> bool:
+    """Whether these count up from 0 or 1, or from anywhere for too long to be an accident."""
+    steps = {float(after) - float(before) for before, after in pairwise(cells)}
+    return steps == {1} and (float(cells[0]) in (0, 1) or len(cells) > 3)
 
 
 def _check_has_no_thousands(text: str) -> None:
