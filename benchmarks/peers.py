@@ -2,7 +2,7 @@
 
 uv run --extra fast --group peers python benchmarks/peers.py [ROW ...] [--rounds 5]
 
-The two sides take turns, each figure is the median CPU time of the rounds, and a row stops with
+The programs take turns, each figure is the median CPU time of the rounds, and a row stops with
 an error if their answers disagree.
 """
 
@@ -13,7 +13,7 @@ import platform
 import subprocess
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from importlib.metadata import version
 from operator import eq
@@ -22,10 +22,9 @@ from statistics import median
 from tempfile import TemporaryDirectory
 from time import process_time
 
-from ttt_edu import MAX, Board, ConnectFour, fast, trace
+from ttt_edu import MAX, Board, ConnectFour, fast
 from ttt_edu.games import board
 from ttt_edu.learning import QPlayer, misplayed, q_learning
-from ttt_edu.learning.q.player import GAMMA
 from ttt_edu.search import alphabeta, mcts, minimax
 from ttt_edu.search.monte_carlo.mcts import EXPLORATION
 
@@ -38,43 +37,41 @@ GAMES = {
 
 @dataclass
 class Race:
-    """`ours` and `theirs` take a seed. `before` runs ahead of ours, off the clock."""
+    """`ours` and each of the `peers` take a seed."""
 
     work: str
     ours: Callable
-    peer: str = ""
-    theirs: Callable | None = None
-    target: float | None = None  # Times as fast as the peer, or seconds if there is none.
+    peers: dict[str, Callable] = field(default_factory=dict)
     agree: Callable = eq
-    before: Callable = lambda: None
-    repeats: int = 1  # For work too brief to time once.
+    also_cold: bool = False  # Small boards are built once. A cold run begins with none built.
 
     def run(self, rounds):
-        sides = [self.ours, self.theirs] if self.theirs else [self.ours]
-        times = [[] for _ in sides]
+        cold, warm, theirs = [], [], {name: [] for name in self.peers}
         for seed in range(rounds):
-            answers = []
-            self.before()
-            for side, taken in zip(sides, times, strict=True):
-                gc.collect()
-                started = process_time()
-                for _ in range(self.repeats):
-                    answer = side(seed)
-                taken.append((process_time() - started) / self.repeats)
-                answers.append(answer)
-            require(self.agree(*answers), self.work)
-        return self.line(*map(median, times))
+            if self.also_cold:
+                board._rules_for.cache_clear()
+                timed(self.ours, seed, cold)
+            answer = timed(self.ours, seed, warm)
+            for name, peer in self.peers.items():
+                require(self.agree(answer, timed(peer, seed, theirs[name])), self.work)
+        return line(self.work, warm, cold, theirs)
 
-    def line(self, ours, theirs=None):
-        if theirs is None:
-            peer, ratio, met = "", "", self.target and ours < self.target
-            target = f"under {self.target} s"
-        else:
-            peer, ratio = duration(theirs), factor(theirs / ours)
-            met = self.target and theirs / ours >= self.target
-            target = self.target and factor(self.target)
-        verdict = f"{target}: {'met' if met else 'missed'}" if self.target else ""
-        return row(self.work, duration(ours), self.peer, peer, ratio, verdict)
+
+def timed(program, seed, times):
+    gc.collect()
+    started = process_time()
+    answer = program(seed)
+    times.append(process_time() - started)
+    return answer
+
+
+def line(work, warm, cold, theirs):
+    ours = median(warm)
+    peers = [
+        f"{name}: {duration(median(times))} ({median(times) / ours:.2g}x)"
+        for name, times in theirs.items()
+    ]
+    return row(work, duration(ours), duration(median(cold)) if cold else "", "; ".join(peers))
 
 
 def require(agreed, work):
@@ -90,10 +87,6 @@ def duration(seconds):
     return f"{seconds * 1000:.3g} ms" if seconds < 0.9995 else f"{seconds:.2f} s"
 
 
-def factor(ratio):
-    return f"{ratio:.3g}x" if ratio >= 0.5 else f"{1 / ratio:.3g}x slower"
-
-
 def spiel(name, moves=()):
     import pyspiel
 
@@ -101,17 +94,6 @@ def spiel(name, moves=()):
     for move in moves:
         state.apply_action(move)
     return state
-
-
-def warm_and_cold(work, search, peer, theirs, target, repeats=1):
-    """Small boards are built once and shared. Cold runs begin with none built."""
-
-    def ours(_):
-        return search(Board())
-
-    yield Race(f"{work}, cold", ours, peer, theirs, before=board._rules_for.cache_clear)
-    ours(0)
-    yield Race(f"{work}, warm", ours, peer, theirs, target, repeats=repeats)
 
 
 def minimax_races():
@@ -123,8 +105,9 @@ def minimax_races():
             values.append(recursion(state.child(move)))
         return max(values) if state.current_player() == 0 else min(values)
 
-    start, peer = spiel("tic_tac_toe"), "the same recursion over OpenSpiel's states"
-    yield from warm_and_cold("minimax, empty board", minimax, peer, lambda _: recursion(start), 4)
+    start, peer = spiel("tic_tac_toe"), "The same recursion over OpenSpiel's states"
+    peers = {peer: lambda _: recursion(start)}
+    yield Race("Minimax, empty board", lambda _: minimax(Board()), peers, also_cold=True)
 
 
 def alphabeta_races():
@@ -142,9 +125,8 @@ def alphabeta_races():
         search(TicTacToe([None, None]))
         return search.alpha
 
-    work = "alpha-beta, empty board"
-    yield from warm_and_cold(work, alphabeta, "OpenSpiel's `alpha_beta_search`", open_spiel, 3, 3)
-    yield from warm_and_cold(work, alphabeta, "easyAI's `Negamax`", easy_ai, 15)
+    peers = {"OpenSpiel's `alpha_beta_search`": open_spiel, "easyAI's `Negamax`": easy_ai}
+    yield Race("Alpha-beta, empty board", lambda _: alphabeta(Board()), peers, also_cold=True)
 
 
 def python_bot(state, simulations, seed):
@@ -178,8 +160,8 @@ def compiled_search(position, simulations, seed):
     return sum(result.visits.values()), result.best_move
 
 
-def sampling_races(title, search, peer, bot, simulations, targets):
-    for (name, (label, game, moves)), target in zip(GAMES.items(), targets, strict=True):
+def sampling_races(title, search, peer, bot, simulations):
+    for name, (label, game, moves) in GAMES.items():
         work, position = f"{title}, {simulations:,} simulations, {label}", game()
         for move in moves:
             position = position.play(move)
@@ -188,23 +170,19 @@ def sampling_races(title, search, peer, bot, simulations, targets):
         def ours(seed, game=game):
             return search(game(), simulations, seed)
 
-        race = partial(Race, ours=ours, peer=peer, agree=lambda a, b: a[0] == b[0])
-        theirs = partial(bot, spiel(name), simulations)
-        if search is plain_search and game is Board:
-            yield race(f"{work}, cold", theirs=theirs, before=board._rules_for.cache_clear)
-            minimax(Board())
-            work += ", warm"
-        yield race(work, theirs=theirs, target=target)
+        peers = {peer: partial(bot, spiel(name), simulations)}
+        also_cold = search is plain_search and game is Board
+        yield Race(work, ours, peers, lambda a, b: a[0] == b[0], also_cold)
 
 
 def mcts_races():
     peer = "OpenSpiel's Python `MCTSBot`"
-    return sampling_races("MCTS", plain_search, peer, python_bot, 2_000, (5, 5))
+    return sampling_races("MCTS", plain_search, peer, python_bot, 2_000)
 
 
 def fast_mcts_races():
     peer = "OpenSpiel's C++ `MCTSBot`"
-    return sampling_races("`fast.mcts`", compiled_search, peer, compiled_bot, 50_000, (3, 12))
+    return sampling_races("`fast.mcts`", compiled_search, peer, compiled_bot, 50_000)
 
 
 def q_learning_races(episodes=5_000):
@@ -248,28 +226,10 @@ def q_learning_races(episodes=5_000):
             for choose in (player, their_move)
         )
 
-    def race(label, settings, **options):
-        work, peer = f"Q-learning, {episodes:,} games, {label}", "OpenSpiel's `QLearner`"
-        sides = partial(ours, **settings), peer, partial(theirs, **settings)
-        return Race(work, *sides, agree=both_learned, **options)
-
     its_rates = {"alpha": 0.1, "gamma": 1, "epsilon": 0.2}
-    yield race("the peer's default rates, cold", its_rates, before=board._rules_for.cache_clear)
-    minimax(Board())
-    yield race("the peer's default rates, warm", its_rates, target=30)
-    yield race("our default rates, warm", {"alpha": 1, "gamma": GAMMA, "epsilon": 1}, target=30)
-
-
-def trace_races():
-    trace(alphabeta, Board())
-    yield Race(
-        "`trace` of alpha-beta, empty board",
-        lambda _: trace(alphabeta, Board()).result,
-        "the same search untraced",
-        lambda _: alphabeta(Board()),
-        target=1 / 20,
-        repeats=3,
-    )
+    peers = {"OpenSpiel's `QLearner`": partial(theirs, **its_rates)}
+    work = f"Q-learning, {episodes:,} games, with the peer's default rates"
+    yield Race(work, partial(ours, **its_rates), peers, both_learned, also_cold=True)
 
 
 def random_openings(plies, count):
@@ -308,8 +268,8 @@ def connect_four_race(plies, count, rounds):
             value = position.turn * ((score > 0) - (score < 0))
             require(solution[:2] == (value, agent.score_to_moves_left(score, twin)), repr(position))
         totals.append((ours, theirs))
-    race = Race(work, fast.solve, "bitbully's `mtdf`, no book", target=1)
-    return race.line(*map(median, zip(*totals, strict=True)))
+    ours, theirs = zip(*totals, strict=True)
+    return line(work, ours, [], {"bitbully's `mtdf`, with no book": theirs})
 
 
 def solve_lines(rounds):
@@ -321,12 +281,9 @@ def solve_lines(rounds):
 
 def grid_races():
     fast.solve(Board())
-    yield Race(
-        "`fast.solve`, empty 5x5, k=4",
-        lambda _: fast.solve(Board(rows=5, cols=5, k=4)),
-        target=2,
-        agree=lambda solution: solution.value == 0,
-    )
+    large = Board(rows=5, cols=5, k=4)
+    require(fast.solve(large).value == 0, "5x5 with k=4 is a draw")
+    yield Race("`fast.solve`, empty 5x5, k=4", lambda _: fast.solve(large))
 
 
 FIRST_CALLS = """
@@ -347,8 +304,8 @@ def compile_lines(_):
                 printed = subprocess.check_output(
                     command, env=os.environ | {"NUMBA_CACHE_DIR": folder}
                 )
-                work = f"first calls of `fast.{name}`, both games, {state}"
-                yield row(work, duration(float(printed)), "", "", "", "")
+                work = f"First calls of `fast.{name}`, both games, {state}"
+                yield row(work, duration(float(printed)), "", "")
 
 
 def perfection_lines(rounds):
@@ -360,7 +317,7 @@ def perfection_lines(rounds):
 
     needed = [games_needed(seed) for seed in range(rounds)]
     figures = f"median {median(needed):,.0f}, most {max(needed):,}"
-    yield row(f"Q-learning's games until perfect, {rounds} seeds", figures, "", "", "", "")
+    yield row(f"Q-learning's games until perfect, {rounds} seeds", figures, "", "")
 
 
 def raced(races):
@@ -373,7 +330,6 @@ ROWS = {
     "mcts": raced(mcts_races),
     "q-learning": raced(q_learning_races),
     "q-perfect": perfection_lines,
-    "trace": raced(trace_races),
     "fast-mcts": raced(fast_mcts_races),
     "fast-solve": solve_lines,
     "fast-grid": raced(grid_races),
@@ -390,8 +346,8 @@ def main():
         parser.error(f"Choose rows from {', '.join(ROWS)}, and at least one round.")
     packages = [f"{name} {version(name)}" for name in ("numba", "open-spiel", "easyAI", "bitbully")]
     print(f"Python {platform.python_version()}, {', '.join(packages)}.\n")
-    print(row("work", "ttt_edu", "peer", "its time", "our speed", "target"))
-    print(row(*["---"] * 6))
+    print(row("Work", "ttt_edu", "Cold", "Peer: its time, and how many times ours"))
+    print(row(*["---"] * 4))
     for name in options.rows or ROWS:
         for line in ROWS[name](options.rounds):
             print(line, flush=True)

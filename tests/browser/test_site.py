@@ -1,0 +1,204 @@
+"""The course from a link: the built site in Chromium, with no network."""
+
+import csv
+import shutil
+from pathlib import Path
+
+import nbformat
+import pytest
+from lite import SUB_PATH, Visitor, host
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from playwright.sync_api import expect
+
+from ttt_edu.cli import main, shipped
+
+IMPORTS = "from ttt_edu import *\nfrom ttt_edu.search import *\n"
+RIGHT = """\
+def minimax(position):
+    if position.is_over:
+        return position.score
+    values = [minimax(position.play(move)) for move in position.moves]
+    return max(values) if position.turn == MAX else min(values)"""
+LIVE = {"timeout": 90_000}  # The first output waits for Python to start.
+
+
+def build(root, *arguments):
+    assert main(["site", "-o", str(root / SUB_PATH), *map(str, arguments)]) == 0
+
+
+def notebook(path, title, *sources):
+    cells = [new_markdown_cell(f"# {title}"), *map(new_code_cell, sources)]
+    path.parent.mkdir(exist_ok=True)
+    nbformat.write(new_notebook(cells=cells), path)
+    return path
+
+
+@pytest.fixture(scope="module")
+def published(browser, tmp_path_factory):
+    root, own = tmp_path_factory.mktemp("host"), tmp_path_factory.mktemp("teacher")
+    notebook(own / "lib" / "blank.ipynb", "Week 1", "", "", "", "")
+    (own / "lib" / "mine.py").write_text("ANSWER = 42", "utf-8")
+    build(root, "--add", own / "lib")
+    with host(root) as address:
+        yield root, address
+
+
+@pytest.fixture
+def student(browser, published, tmp_path):
+    visitor = Visitor(browser, published[1], tmp_path)
+    yield visitor
+    problems = list(visitor.problems)
+    visitor.close()
+    assert problems == []
+
+
+def test_from_the_link_to_a_move_and_back_after_a_reload(student):
+    page, fetched = student.page, []
+    page.context.on("request", lambda request: fetched.append(request.url))
+    student.follow("Start with lesson 0")
+    student.wait_until_idle()
+    student.run_cell(student.cell("play("))
+    page.get_by_role("button", name="Square 0,").click()
+    expect(page.locator(".ttt-game")).to_contain_text("O played 4.")
+    assert any("ipywidgets" in url for url in fetched)
+    assert [url for url in fetched if "numpy" in url or "networkx" in url] == []
+
+    student.refresh()
+    shown = page.locator(".jp-CodeCell").first.locator(".jp-OutputArea")
+    expect(shown.get_by_role("img")).to_be_visible()
+    expect(shown).not_to_contain_text("widget")
+    student.run_cell(student.cell("play("))
+    page.get_by_role("button", name="Square 4,").click()
+    expect(page.locator(".ttt-game")).to_contain_text("O played 0.")
+
+
+def test_the_stepper_practice_the_lectern_and_training(student):
+    student.follow("Week 1")
+    student.wait_until_idle()
+    tree = "Tree([[3, 12, 8], [2, 4, 6]])"
+    stepper = student.enter(1, f"{IMPORTS}explore(trace(alphabeta, {tree}))")
+    stepper.get_by_role("button", name="Next cut").click()
+    expect(stepper.locator(".ttt-say")).to_contain_text("Cut")
+    expect(stepper.get_by_text("α=3 ≥ β=2", exact=True)).to_be_visible()
+    expect(stepper.locator(".ttt-code [aria-current]")).to_contain_text("break")
+
+    quiz = student.enter(2, f"practice({tree})")
+    quiz.get_by_role("button", name="Show answer").click()
+    quiz.get_by_role("button", name="New tree").click()
+    expect(quiz.get_by_role("textbox").first).to_have_value("")
+
+    demo = student.enter(3, "from ttt_edu.classroom import lectern\nlectern()")
+    demo.get_by_label("Leaf 7").fill("-1")
+    demo.get_by_label("Leaf 7").press("Enter")
+    expect(demo.locator(".ttt-result")).to_contain_text("9 nodes entered, 4 branches cut")
+
+    watch = "from ttt_edu.widgets import watch_q_learning\nwatch_q_learning(Board(), seed=0)"
+    trainer = student.enter(4, watch)
+    trainer.get_by_label("Games to play").select_option("100000")
+    trainer.get_by_role("button", name="Train").click()
+    status = trainer.locator(".ttt-status")
+    expect(status).not_to_contain_text("3,191 of")
+    trainer.get_by_role("button", name="Stop").click()
+    expect(status).to_have_attribute("aria-busy", "false")
+    expect(status).not_to_contain_text("100,000 games")
+
+
+def test_an_exercise_fails_passes_survives_a_new_build_and_is_marked(browser, published, tmp_path):
+    shutil.copytree(published[0], root := tmp_path / "host")
+    with host(root) as address:
+        student = Visitor(browser, address, tmp_path)
+        student.follow("Exercises for 2. Minimax")
+        student.wait_until_idle()
+        student.run_cell(student.cell("import"))
+        answer, check = student.cell("def minimax("), student.cell('check("minimax"')
+        for code, verdict in [
+            (RIGHT.replace("min(values)", "max(values)"), "always maximises"),
+            ("def minimax(position):\n    while True:\n        pass", "did not finish"),
+            (RIGHT, "Passed"),
+        ]:
+            student.enter(answer, code)
+            expect(student.shown_by(check)).to_contain_text(verdict)
+
+        lesson = notebook(tmp_path / "notebooks" / "03-alpha-beta.ipynb", "Newer", "")
+        build(root, "--force", "--no-solutions", "--add", lesson.parent)
+        student.refresh()
+        assert student.cell(RIGHT) == answer
+        (tmp_path / "class").mkdir()
+        student.download().rename(tmp_path / "class" / "ada_02-minimax.ipynb")
+        student.open("notebooks/03-alpha-beta.ipynb")
+        expect(student.page.get_by_role("heading", name="Newer")).to_be_visible()
+        assert student.problems == []
+        student.close()
+
+    marks = tmp_path / "marks"
+    assert main(["grade", str(tmp_path / "class"), "-o", str(marks), "--unconfined"]) == 0
+    (row,) = csv.DictReader((marks / "marks.csv").read_text("utf-8-sig").splitlines())
+    assert (row["student"], row["total"]) == ("ada", "1")
+
+
+def test_a_player_that_never_moves_forfeits(student):
+    student.open("lib/blank.ipynb")
+    code = f"""{IMPORTS}from ttt_edu.arena import match
+def slow(position):
+    while True:
+        pass
+result = match(slow, best_move, games=2, seconds=0.2)
+print(result.losses, len(result.forfeits))"""
+    expect(student.enter(1, code)).to_have_text("2 2")
+
+
+def test_files_and_packages(student):
+    student.open("lib/blank.ipynb")
+    expect(student.enter(1, "from mine import ANSWER\nprint(ANSWER)")).to_have_text("42")
+    search = f"{IMPORTS}search = trace(alphabeta, Tree([[3, 5], [2, 9]]))\n"
+    expect(student.enter(1, f"{search}print(len(search.to_networkx()))")).to_have_text("7")
+    expect(student.enter(1, "import numpy\nprint(numpy.eye(3).sum())")).to_have_text("3.0")
+    expect(student.enter(1, "search.save('a.pdf')")).to_contain_text("Install the course")
+    expect(student.enter(1, "search.save('a.svg')\nprint('saved')")).to_have_text("saved")
+    student.refresh()
+    expect(student.enter(1, "print(open('a.svg').read()[:4])")).to_have_text("<svg")
+
+
+def test_interrupting_an_endless_cell_offers_a_restart(student):
+    student.open("lib/blank.ipynb")
+    page = student.page
+    page.locator(".jp-CodeCell .cm-content").first.click()
+    page.keyboard.type("while True: pass")
+    page.keyboard.press("Control+Enter")
+    page.get_by_role("button", name="Interrupt the kernel").click()
+    page.get_by_role("dialog").get_by_role("button", name="Restart").click()
+    student.wait_until_idle()
+    expect(student.enter(2, "print(1 + 1)")).to_have_text("2", **LIVE)
+
+
+def said(notebook):
+    """What each cell says in words, unless that depends on the clock or the processor."""
+    return [
+        "".join(
+            output.get("text") or output.get("evalue") or output.data["text/plain"]
+            for output in cell.outputs
+            if output.get("name") != "stderr"  # A slower Python shows more progress bars.
+        )
+        for cell in notebook.cells
+        if cell.cell_type == "code"
+        and {"timing", "rounding"}.isdisjoint(cell.metadata.get("tags", []))
+    ]
+
+
+def core(folder):
+    paths = [Path(name) for name in shipped.blob_ids() if name.endswith(".ipynb")]
+    ours = [path for path in paths if path.parent.name == folder]
+    return [path.as_posix() for path in ours if path.name < "09" or path.name[0].isalpha()]
+
+
+@pytest.mark.parametrize("path", core("notebooks"))
+def test_a_core_lesson_says_what_it_says_on_a_computer(student, path):
+    saved = nbformat.read(shipped.course_folder() / path, as_version=4)
+    assert said(student.run_through(path)) == said(saved)
+
+
+@pytest.mark.parametrize("path", core("solutions"))
+def test_a_core_set_of_solutions_passes(student, path):
+    ran = student.run_through(path)
+    checks = [cell for cell in ran.cells if cell.source.startswith("check(")]
+    assert said(ran)[-1].startswith(f"{len(checks)} of {len(checks)}")

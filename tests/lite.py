@@ -1,0 +1,104 @@
+"""Drive the course's site in Chromium, served under a sub-path and with no other network."""
+
+import threading
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import nbformat
+from lab import KERNEL, NOTEBOOK, Lab
+
+SUB_PATH = "classes/ai 101"
+
+
+class _Quiet(SimpleHTTPRequestHandler):
+    def log_message(self, *arguments):
+        pass
+
+
+class _Server(ThreadingHTTPServer):
+    request_queue_size = 100  # The page asks for dozens of files at once.
+
+
+@contextmanager
+def host(root):
+    """Serve `root` as a plain web host does, and give the address of the site in SUB_PATH."""
+    with _Server(("127.0.0.1", 0), partial(_Quiet, directory=root)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/{SUB_PATH.replace(' ', '%20')}"
+        finally:
+            server.shutdown()
+
+
+class Visitor(Lab):
+    """A student's first visit, in a browser that has nothing stored."""
+
+    def __init__(self, browser, address, folder, **size):
+        super().__init__(browser, folder, address, token=None, **size)
+        self.page.set_default_timeout(180_000)
+        self.page.context.route(lambda url: not url.startswith(address), self._refuse)
+
+    def _refuse(self, route):
+        self.problems.append(f"outside request: {route.request.url}")
+        route.abort()
+
+    def follow(self, link):
+        """Open the front page and click a link, without waiting for Python."""
+        self.page.goto(f"{self.address}/")
+        self.page.get_by_role("link", name=link, exact=True).click()
+        self.page.locator(".jp-CodeCell .cm-content:visible").first.wait_for()
+
+    def open(self, path):
+        self.page.goto(f"{self.address}/lab/index.html?path={path}")
+        self.wait_until_idle()
+
+    def refresh(self):
+        """Press F5 without saving."""
+        self.page.wait_for_function(f"!{NOTEBOOK}.context.model.dirty")
+        self.page.reload()
+        self.wait_until_idle()
+
+    def wait_until_idle(self):
+        super().wait_until_idle()
+        self.page.evaluate(f"async () => {{ await {KERNEL}.requestKernelInfo() }}")
+
+    def cell(self, text):
+        """The number of the first code cell that holds `text`."""
+        find = """text => [...NOTEBOOK.content.model.cells].findIndex(
+            (cell) => cell.type === "code" && cell.sharedModel.source.includes(text))"""
+        number = self.page.evaluate(find.replace("NOTEBOOK", NOTEBOOK), text)
+        assert number >= 0, text
+        return number
+
+    def enter(self, number, source):
+        """Replace a cell's code and run it. Return a locator for what it shows."""
+        cell = f"{NOTEBOOK}.content.model.cells.get({number})"
+        self.page.evaluate(f"source => {cell}.sharedModel.setSource(source)", source)
+        return self.shown_by(number)
+
+    def shown_by(self, number):
+        self.run_cell(number)
+        cells = self.page.locator(".jp-NotebookPanel:visible .jp-Cell")
+        return cells.and_(self.page.locator(".jp-mod-active")).locator(".jp-OutputArea")
+
+    def download(self):
+        """Choose File > Download, and return the file."""
+        self.page.get_by_role("menuitem", name="File", exact=True).click()
+        with self.page.expect_download() as download:
+            self.page.get_by_role("menuitem", name="Download", exact=True).click()
+        file = Path(self.folder, download.value.suggested_filename)
+        download.value.save_as(file)
+        return file
+
+    def run_through(self, path):
+        """Run every cell of a notebook, and return it with its new outputs."""
+        self.open(path)
+        self.command("notebook:clear-all-cell-outputs")
+        self.run_all()
+        saved = self.page.evaluate(f"{NOTEBOOK}.context.model.toString()")
+        return nbformat.reads(saved, as_version=4)
+
+    def close(self):
+        self.page.close()

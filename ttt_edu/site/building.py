@@ -1,0 +1,72 @@
+"""Putting the course, its Python and JupyterLite together."""
+
+import json
+import subprocess
+import sys
+from collections.abc import Collection, Mapping
+from pathlib import Path
+
+from ttt_edu.site import kernel
+from ttt_edu.site.downloads import downloads
+from ttt_edu.site.front_page import front_page
+
+_SETTINGS = {
+    # Students reload and shut lids without saving.
+    "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 1},
+}
+
+
+def build(scratch: Path, files: dict[str, bytes], added: Collection[str]) -> Path:
+    """Build a site that holds `files` inside the empty folder `scratch`, and return its folder."""
+    downloaded, site = downloads(), scratch / "site"
+    print("Building the site", flush=True)
+    python, kernel_settings = kernel.kernel_files(downloaded)
+    settings = {
+        "appName": "ttt-edu",
+        "exposeAppInBrowser": True,
+        "settingsOverrides": _SETTINGS,
+        "litePluginSettings": {"@jupyterlite/pyodide-kernel-extension:kernel": kernel_settings},
+    }
+    wheels = [next(downloaded.glob(f"{name}-*.whl")) for name in kernel.EXTENSIONS]
+    options = {
+        "apps": ["lab"],
+        "contents": ["contents"],
+        "ignore_contents": [],  # JupyterLite would silently leave out a folder such as lib/.
+        "federated_extensions": [*map(str, wheels), "extension"],
+        "ignore_sys_prefix": True,  # Whatever extensions the teacher has installed stay out.
+        "no_sourcemaps": True,
+        "no_unused_shared_packages": True,
+        "output_dir": str(site),
+    }
+    source = scratch / "source"
+    _write(source / "contents", files)
+    _write(source / "extension", _extension())
+    _write(source, {"jupyter-lite.json": _json({"jupyter-config-data": settings})})
+    _write(source, {"jupyter_lite_config.json": _json({"LiteBuildConfig": options})})
+    command = [sys.executable, "-m", "jupyterlite_core", "build"]
+    done = subprocess.run(command, cwd=source, capture_output=True, check=False)
+    if done.returncode:
+        said = (done.stdout + done.stderr).decode(errors="replace")
+        raise OSError(f"JupyterLite could not build the site:\n{said[-2000:]}")
+    _write(site / kernel.FOLDER, python)
+    # Without .nojekyll, GitHub Pages leaves out names that begin with an underscore.
+    _write(site, {"index.html": front_page(files, added), ".nojekyll": b""})
+    return site
+
+
+def _extension() -> dict[str, bytes]:
+    script = Path(__file__).with_name("extension.js").read_bytes()
+    name = f"{kernel.fingerprint(script)}.js"
+    loading = {"_build": {"load": name, "extension": "./extension"}}
+    package = {"name": "ttt-edu", "version": "0.0.0", "jupyterlab": loading}
+    return {name: script, "package.json": _json(package)}
+
+
+def _json(value: object) -> bytes:
+    return json.dumps(value).encode()
+
+
+def _write(folder: Path, files: Mapping[str, bytes]) -> None:
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
