@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from types import SimpleNamespace
 
 import nbformat
 from lab import KERNEL, NOTEBOOK, Lab
@@ -36,13 +37,15 @@ class Visitor(Lab):
     """A student's first visit, in a browser that has nothing stored."""
 
     def __init__(self, browser, address, folder, **size):
-        super().__init__(browser, folder, address, token=None, **size)
+        self._origin = address.rsplit("/", SUB_PATH.count("/") + 1)[0]
+        # The host stands as the proxy for everywhere else, and passes nothing on.
+        cut_off = partial(browser.new_page, proxy={"server": self._origin, "bypass": "127.0.0.1"})
+        super().__init__(SimpleNamespace(new_page=cut_off), folder, address, token=None, **size)
         self.page.set_default_timeout(180_000)
-        self.page.context.route(lambda url: not url.startswith(address), self._refuse)
 
-    def _refuse(self, route):
-        self.problems.append(f"outside request: {route.request.url}")
-        route.abort()
+    def _note_request(self, request):
+        if not request.url.startswith((self._origin, "data:", "blob:")):
+            self.problems.append(f"outside request: {request.url}")
 
     def follow(self, link):
         """Open the front page and click a link, without waiting for Python."""

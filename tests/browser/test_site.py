@@ -112,8 +112,8 @@ def test_an_exercise_fails_passes_survives_a_new_build_and_is_marked(browser, pu
         student.run_cell(student.cell("import"))
         answer, check = student.cell("def minimax("), student.cell('check("minimax"')
         for code, verdict in [
-            (RIGHT.replace("min(values)", "max(values)"), "always maximises"),
-            ("def minimax(position):\n    while True:\n        pass", "did not finish"),
+            (RIGHT.replace("min(values)", "max(values)"), "the opponent will help"),
+            ("def minimax(position):\n    while True:\n        pass", "does not finish"),
             (RIGHT, "Passed"),
         ]:
             student.enter(answer, code)

@@ -2,6 +2,7 @@
 (() => {
   const WIDGET_VIEW = "application/vnd.jupyter.widget-view+json";
   const MILLISECONDS_TO_STOP = 1500;
+  const NARROW = 1100; // Below this, pictures have no room beside the list of files.
 
   /** No kernel outlives its page, so a saved widget is shown as its still. */
   function showStills({ contents }) {
@@ -33,6 +34,7 @@
     activate(app) {
       showStills(app.serviceManager);
       offerRestart(app);
+      if (innerWidth < NARROW) app.restored.then(() => app.shell.collapseLeft());
       navigator.storage?.persist?.(); // Otherwise a browser that is short of room may drop the work.
     },
   };

@@ -13,7 +13,8 @@ from ttt_edu.games import Board
 from ttt_edu.search import alphabeta
 from ttt_edu.tracing import trace
 
-LAST_OF_THE_CORE = 8
+_LAST_OF_THE_CORE = 8
+_FINAL = "notebooks/projects/checkers.ipynb"
 # What each lacks in a browser.
 NEEDS_INSTALL = {
     "notebooks/09d-parallel-search.ipynb": "several processes",
@@ -36,7 +37,7 @@ def front_page(files: dict[str, bytes], added: Collection[str]) -> bytes:
     sections: dict[str, list[Entry]] = {
         name: [] for name in ("From your teacher", "The core", "Tools", "Optional", "Projects")
     }
-    for path, content in sorted(files.items()):
+    for path, content in sorted(files.items(), key=lambda file: (file[0] == _FINAL, file[0])):
         if path.endswith(".ipynb") and (section := _section(path, added)):
             twins = {
                 kind: path.replace("notebooks", kind, 1) for kind in ("exercises", "solutions")
@@ -58,7 +59,7 @@ def _section(path: str, added: Collection[str]) -> str | None:
     if path.startswith("notebooks/projects/"):
         return "Projects"
     if number := re.match(r"notebooks/(\d+)", path):
-        return "The core" if int(number[1]) <= LAST_OF_THE_CORE else "Optional"
+        return "The core" if int(number[1]) <= _LAST_OF_THE_CORE else "Optional"
     return "Tools" if path.startswith("notebooks/") else None
 
 
