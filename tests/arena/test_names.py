@@ -3,7 +3,7 @@
 import sys
 
 from ttt_edu import MIN, as_player
-from ttt_edu.arena import find_losses, match, tournament
+from ttt_edu.arena import find_losses, tournament
 
 
 def test_a_lambda_goes_by_the_notebooks_name_for_it(monkeypatch):

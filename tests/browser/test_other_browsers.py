@@ -8,7 +8,7 @@ from contextlib import contextmanager
 import nbformat
 import pytest
 from build_lessons import ROOT
-from lab import KERNEL, serve
+from lab import KERNEL
 
 from ttt_edu import Board, Tree, practice, trace
 from ttt_edu.machines import css_game
@@ -62,8 +62,8 @@ class Browser:
     """Each action waits for the first element that shows and matches a CSS selector."""
 
     FIND = """return [...document.querySelectorAll(arguments[0])].find((each) =>
-        each.checkVisibility({ visibilityProperty: true }) && each.textContent.includes(arguments[1])
-    )"""
+        each.checkVisibility({ visibilityProperty: true }) &&
+        each.textContent.includes(arguments[1]))"""
 
     def __init__(self, driver):
         self.driver = driver
@@ -89,10 +89,14 @@ class Browser:
         notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
         nbformat.write(notebook, folder / f"{name}.ipynb")
         self.driver.get(f"{address}/lab/workspaces/{name}/tree/{name}.ipynb?token={token}")
-        self.until(f"return {KERNEL}?.connectionStatus === 'connected' && {KERNEL}.status === 'idle'")
+        self.until(
+            f"return {KERNEL}?.connectionStatus === 'connected' && {KERNEL}.status === 'idle'"
+        )
         self.until("return !document.getElementById('jupyterlab-splash')")
         self.driver.execute_script("jupyterapp.commands.execute('notebook:run-all-cells')")
-        self.until("return document.querySelectorAll('.ttt').length === arguments[0]", len(sources) - 1)
+        self.until(
+            "return document.querySelectorAll('.ttt').length === arguments[0]", len(sources) - 1
+        )
 
 
 @pytest.fixture(params=PROGRAMS)

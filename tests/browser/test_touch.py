@@ -4,10 +4,10 @@ from functools import partial
 from types import SimpleNamespace
 
 import pytest
-from browser.test_accessibility import IMPORTS, NEWS, WIDGETS, graded
 from lab import Lab
 from playwright.sync_api import expect
 
+from browser.test_accessibility import IMPORTS, NEWS, WIDGETS, graded
 from ttt_edu import Board, Tree, practice, trace
 from ttt_edu.search import alphabeta
 

@@ -142,7 +142,7 @@ def test_an_import_that_replaces_the_answer():
 def test_a_saved_player_that_cannot_be_read(change, tmp_path):
     QPlayer(ENDING).save(file := tmp_path / "player.json")
     file.write_text(json.dumps(json.loads(file.read_text())).replace(*change))
-    with pytest.raises(ValueError, match="damaged|version") as refusal:
+    with pytest.raises(ValueError, match=r"damaged|version") as refusal:
         QPlayer.load(file)
     assert says(str(refusal.value))
 

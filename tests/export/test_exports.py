@@ -87,7 +87,7 @@ def test_text_keeps_its_anchor_and_its_room(anchor, share, tmp_path):
 
 def test_a_chart_converts_with_its_lines_and_markers(tmp_path):
     chart = line_chart([1, 2, 3], {"a": [1, 4, 9], "b": [9, 4, 1]}, x_label="x", y_label="y")
-    image = pixels(chart, tmp_path)[:, : int(chart.width * 1.6)]
+    image = pixels(chart, tmp_path)[60:]  # Below the legend.
     for colour, slope in [(theme.X_COLOUR, -1), (theme.O_COLOUR, 1)]:
         assert np.corrcoef(*holds(image, colour).nonzero())[0, 1] * slope > 0.9
 

@@ -182,7 +182,8 @@ def _legend(keys: list[tuple[str, str]], left: float, right: float) -> tuple[str
 
 
 def _line(points: list[Point], marked: list[Point], style: int) -> str:
-    colour, dashes, marker = (each[style % len(each)] for each in (_COLOURS, _DASHES, _MARKERS))
+    colour, marker = _COLOURS[style % len(_COLOURS)], _MARKERS[style % len(_MARKERS)]
+    dashes = _DASHES[style % len(_DASHES)]
     line = svg.path(_route(points), colour, 1.8, stroke_dasharray=dashes, stroke_linejoin="round")
     markers = "".join(_route([point]) + marker for point in marked)
     return line + svg.element("path", d=markers, fill=colour)

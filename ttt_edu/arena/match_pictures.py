@@ -69,9 +69,8 @@ def _league_table(page: Page, results: Tournament) -> None:
     rows, alt = [], ""
     for name, own in results.standings.items():
         rating, counts = f"{own.rating:.0f}", f"{own.wins}–{own.draws}–{own.losses}"
-        rows.append(
-            [own.rank, labels[name], rating, counts, f"{own.share:.1%}", own.forfeits or ""]
-        )
+        share, forfeits = f"{own.share:.1%}", str(own.forfeits or "")
+        rows.append([str(own.rank), labels[name], rating, counts, share, forfeits])
         alt += f"{own.rank}. {name}, rated {rating}: {own}. "
     body = ""
     for left, half in [(0, rows[:down]), (WIDTH - width, rows[down:])]:

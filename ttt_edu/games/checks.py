@@ -19,6 +19,7 @@ from ttt_edu.games.position import (
     has_member,
     players_of,
 )
+from ttt_edu.games.repeats import explain_repeat
 
 Search = TypeVar("Search", bound=Callable[..., object])
 
@@ -59,7 +60,13 @@ def guarded(search: Search, module: str, needs_strict_turns: bool = False) -> Se
                 f"{search.__name__} needs the players to take turns, but here one moves twice "
                 "running. Search it with minimax or alphabeta."
             )
-        return search(position, *args, **kwargs)
+        try:
+            return search(position, *args, **kwargs)
+        except RecursionError:
+            is_traced = type(position) is not position.__class__  # Then `trace` explains it.
+            if not is_traced and (repeat := explain_repeat(cast(Position, position))):
+                raise RecursionError(repeat) from None
+            raise
 
     checked.__module__ = module  # Where pickle looks for it, to send it to a worker.
     vars(checked)["__signature__"] = signature(search)

@@ -24,7 +24,9 @@ def play_out(position: Position, rng: Random) -> float:
         for _ in range(MOST_PLIES):
             if position.is_over:
                 return position.score
-            position = position.play(rng.choice(position.moves))
+            if not (moves := position.moves):
+                raise ValueError(f"{position!r} has no moves, but is not over. Make the two agree.")
+            position = position.play(rng.choice(moves))
         if explain_repeat(position):
             raise still_going(position)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from ttt_edu.grading.exercises import Exercise, ExerciseSet
 from ttt_edu.grading.marking import Student
 from ttt_edu.grading.pages import feedback_page, page
-from ttt_edu.grading.record import digest
+from ttt_edu.grading.saved_work import digest
 from ttt_edu.grading.spreadsheets import Row, Total, write_csv, write_workbook
 from ttt_edu.grading.submissions import Class
 from ttt_edu.grading.typed_marks import TOTAL, Place, TypedMark, as_written

@@ -13,7 +13,7 @@ from pathlib import Path
 from openpyxl import Workbook, load_workbook
 from openpyxl.cell import Cell
 
-from ttt_edu.grading.record import digest
+from ttt_edu.grading.saved_work import digest
 from ttt_edu.grading.spreadsheets import HIDDEN_SHEET
 
 TOTAL = "mark"  # The heading of the one column that holds formulas.

@@ -1,12 +1,13 @@
 """Run by each kernel of the site as it starts: fetch a heavy package when it is first imported."""
 
 import sys
+from importlib.machinery import ModuleSpec
 
 
 class _Fetcher:
     """It runs among the student's variables, so it imports what it needs where it needs it."""
 
-    def find_spec(self, name: str, path: object, target: object = None) -> object:
+    def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
         import json
         import os
         from importlib.machinery import PathFinder

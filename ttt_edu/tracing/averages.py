@@ -37,7 +37,7 @@ def find_averages(
             known = [each for each in values if each is not None]
             if value is not None and known == values:
                 backups[position.turn].append((node, value, known))
-    found = []
+    found: list[tuple[int, Weights | str]] = []
     for side, own in backups.items():
         choose = max if side == MAX else min
         if all(_close(value, choose(values)) for _, value, values in own):

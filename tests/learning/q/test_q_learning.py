@@ -181,7 +181,7 @@ def test_training_sees_only_the_moves_that_it_plays():
         assert before == position
         games += after.is_over
         position = Watched() if after.is_over else after
-    assert games == 20
+    assert games == 21  # One is played first, to see that the game ends.
 
 
 def test_the_ordinary_update_fails_in_self_play():

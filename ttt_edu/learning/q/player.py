@@ -52,7 +52,6 @@ class QPlayer:
 
     def __init__(self, start: Position, *, symmetry: bool = True, seed: int | None = None) -> None:
         require_hashable(start)
-        play_out(start, Random(0))  # Or the first game of training might never end.
         self.start = start
         self.symmetry = bool(symmetry) and isinstance(start, Board)
         self.table = Table()
@@ -101,6 +100,8 @@ class QPlayer:
             checked_rate("epsilon", epsilon),
         )
         self._check(opponent, update, self_play)
+        if not self.episodes:
+            play_out(self.start, Random(0))  # Or the first game of training might never end.
         standard = standard_form if self.symmetry else None
         start = standard(self.start) if standard else self.start
         q, rng = self.table, self._training_rng

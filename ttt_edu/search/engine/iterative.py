@@ -61,6 +61,7 @@ def remembering(
 ) -> float:
     """Like `guided`, but keep an Entry in `table` for each position searched.
 
+    >>> from ttt_edu import ConnectFour
     >>> from ttt_edu.search import weighted_lines
     >>> table = {}
     >>> remembering(ConnectFour(), 1, weighted_lines, forcing_first, table), table
@@ -105,6 +106,7 @@ def deepening(
 ) -> Choice:
     """Search 1, 2, ... `depth` plies, until time is up or a value is +1 or -1.
 
+    >>> from ttt_edu import ConnectFour
     >>> from ttt_edu.search import quiescence
     >>> deepening(ConnectFour.from_notation("4455"), 9, quiescence, forcing_first)
     Choice(move=2, value=1, depth=1)

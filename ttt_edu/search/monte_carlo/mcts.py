@@ -15,6 +15,7 @@ from ttt_edu.games.checks import (
     whole_number,
 )
 from ttt_edu.games.position import Move
+from ttt_edu.games.repeats import play_out
 
 EXPLORATION = 1.4
 SIMULATIONS = 1000
@@ -162,7 +163,7 @@ def mcts(
     root, rng, scores = Node(position), generator(seed), ScoreRange()
     for _ in SimulationLimits(simulations, seconds).batches():
         leaf = expand(select(root, exploration * scores.scale), rng)
-        score = simulate(leaf.position, rng)
+        score = play_out(leaf.position, rng)
         scores.add(score)
         backpropagate(leaf, score)
     return root
