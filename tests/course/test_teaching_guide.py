@@ -40,7 +40,9 @@ class MyGame:
 """
 
 # The sections whose code is run by a test in another file, and that test.
-ELSEWHERE: dict[str, str] = {}
+ELSEWHERE = {
+    "On JupyterHub": "tests/browser/test_hub.py::test_two_students_play_step_save_and_come_back"
+}
 HERE: set[str] = set()
 
 
@@ -192,6 +194,18 @@ def test_installing_brings_the_teachers_tools(section, tmp_path, monkeypatch):
     scripts = sysconfig.get_path("scripts", "venv", {"base": tmp_path / "new"})
     marking = [shutil.which("ttt-edu", path=scripts), "grade", "nothing", "-o", "marks"]
     assert b"no folder or zip file" in subprocess.run(marking, capture_output=True).stderr
+
+
+@pytest.mark.slow
+@runs("From a link")
+def test_a_site_is_built_and_then_gains_the_teachers_notebooks(section):
+    front_page, files = Path("public/index.html"), Path("public/files")
+    section.run()
+    assert "notebooks/03-alpha-beta.ipynb" in front_page.read_text("utf-8")
+    save(nbformat.v4.new_notebook(), Path("handout", "homework.ipynb"))
+    section.run()
+    assert "handout/homework.ipynb" in front_page.read_text("utf-8")
+    assert {each.name for each in files.iterdir()} == {"notebooks", "exercises", "handout"}
 
 
 @pytest.mark.slow
