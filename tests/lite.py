@@ -41,7 +41,13 @@ class Visitor(Lab):
         # The host stands as the proxy for everywhere else, and passes nothing on.
         cut_off = partial(browser.new_page, proxy={"server": self._origin, "bypass": "127.0.0.1"})
         super().__init__(SimpleNamespace(new_page=cut_off), folder, address, token=None, **size)
-        self.page.set_default_timeout(180_000)
+        self.page.set_default_timeout(90_000)
+
+    def _note_console(self, message):
+        # Chromium tries the host's root for an icon. JupyterLab tries to link a traceback's files.
+        probes = ("/favicon.ico", "/api/resolvePath", "/api/contents/lib/python")
+        if not any(probe in message.location["url"] for probe in probes):
+            super()._note_console(message)
 
     def _note_request(self, request):
         if not request.url.startswith((self._origin, "data:", "blob:")):

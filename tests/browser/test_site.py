@@ -133,7 +133,7 @@ def test_an_exercise_fails_passes_survives_a_new_build_and_is_marked(browser, pu
     marks = tmp_path / "marks"
     assert main(["grade", str(tmp_path / "class"), "-o", str(marks), "--unconfined"]) == 0
     (row,) = csv.DictReader((marks / "marks.csv").read_text("utf-8-sig").splitlines())
-    assert (row["student"], row["total"]) == ("ada", "1")
+    assert (row["student"], row["mark"]) == ("ada", "1")
 
 
 def test_a_player_that_never_moves_forfeits(student):
@@ -145,6 +145,20 @@ def slow(position):
 result = match(slow, best_move, games=2, seconds=0.2)
 print(result.losses, len(result.forfeits))"""
     expect(student.enter(1, code)).to_have_text("2 2")
+
+
+def test_endless_recursion_through_a_cache_is_an_ordinary_error(student):
+    student.open("lib/blank.ipynb")
+    code = f"""{IMPORTS}from functools import cache
+@cache
+def value(n):
+    return 0 if n == 0 else 1 + value(n - 1)
+print(value(200))
+value(-1)"""
+    shown = student.enter(1, code)
+    expect(shown).to_contain_text("200")
+    expect(shown).to_contain_text("RecursionError")
+    expect(student.enter(2, "print(value(201))")).to_have_text("201")
 
 
 def test_files_and_packages(student):

@@ -4,15 +4,15 @@ import sys
 
 IN_BROWSER = sys.platform == "emscripten"
 
-# Python takes 16 kB of this as its margin.
-_STACK_BYTES = 56_000
+# Chromium's own stack overflows when `cache` has filled about 320 kB of this one.
+_STACK_BYTES = 220_000
 
 
 def guard_stack() -> None:
-    """Make endless recursion through C, as in `max` or `cache`, an ordinary RecursionError.
+    """Make endless recursion through C, as in `functools.cache`, an ordinary RecursionError.
 
-    Such calls fill the browser's own stack, which Python can't see, long before its limit of 1,000.
-    That kills the kernel. They also fill Python's C stack, at a ninth of the rate, so we shrink it.
+    Such calls fill the browser's own stack, which Python can't see, before its limit of 1,000.
+    That kills the kernel. They also fill Python's C stack, which it can see, so we shrink that.
     """
     from ctypes import c_size_t, c_void_p, pythonapi
 
