@@ -180,7 +180,7 @@ def test_interrupting_an_endless_cell_offers_a_restart(student):
     page.keyboard.type("while True: pass")
     page.keyboard.press("Control+Enter")
     page.get_by_role("button", name="Interrupt the kernel").click()
-    page.get_by_role("dialog").get_by_role("button", name="Restart").click()
+    page.get_by_role("dialog").get_by_role("button", name="Confirm Kernel Restart").click()
     student.wait_until_idle()
     expect(student.enter(2, "print(1 + 1)")).to_have_text("2", **LIVE)
 

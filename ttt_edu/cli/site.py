@@ -42,7 +42,7 @@ def add_command(commands: "_SubParsersAction[ArgumentParser]") -> None:
 
 
 def run(options: Namespace) -> None:
-    if not all(map(find_spec, ("jupyterlite_core", "pip", "platformdirs"))):
+    if not find_spec("jupyterlite_core"):
         raise ValueError(
             "This needs the extra `site`. In a clone, put `uv run --extra site` before the "
             'command. With pip, install ".[site]".'

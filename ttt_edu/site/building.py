@@ -13,6 +13,8 @@ from ttt_edu.site.front_page import front_page
 _SETTINGS = {
     # Students reload and shut lids without saving.
     "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 1},
+    # There is one kernel, whichever a teacher's notebook names.
+    "@jupyterlab/notebook-extension:tracker": {"autoStartDefaultKernel": True},
 }
 
 
