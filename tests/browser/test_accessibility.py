@@ -144,7 +144,7 @@ def graded():
     outcomes = Outcome(False, "", repr(report), report._repr_html_()), Outcome(True, "", "passed")
     run = Run(dict(zip(names, outcomes, strict=True)), errors=[(3, "NameError")])
     attempt = MarkedNotebook("02.ipynb", [answer], run)
-    return feedback_page(Student("Ada", {ExerciseSet("Minimax", tuple(exercises)): attempt}))
+    return feedback_page(Student("Ada", {ExerciseSet("Minimax", tuple(exercises)): attempt}), {})
 
 
 def test_every_saved_page(browser, tmp_path):

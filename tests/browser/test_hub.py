@@ -83,6 +83,11 @@ class Student(Lab):
         self.page.get_by_role("button", name="Sign in").click()
         self.wait_until_idle()
 
+    def _note_console(self, message):
+        # The proxy's Python port drops this header, and JupyterLab then connects without it.
+        if "Sec-WebSocket-Protocol" not in message.text:
+            super()._note_console(message)
+
     def square(self, number):
         return self.game.get_by_role("button", name=f"Square {number},")
 

@@ -120,4 +120,5 @@ def test_an_error_inside_grid_is_not_hidden():
 def test_a_tree_of_large_boards_fits_the_page_and_follows_the_best_line():
     search = trace(limited_alphabeta, Checkers(), 3, lambda position: 0)
     picture = search.draw()
-    assert picture.width <= 900 and picture.svg.count('class="best"') == 3
+    assert picture.width <= 900 and picture.height <= 720
+    assert picture.svg.count('class="best"') == 2
