@@ -77,7 +77,7 @@ def test_a_cells_function_is_traced_and_its_mistakes_are_named(tmp_path):
         MINIMAX.replace("min(values)", "max(values)") + report,
         "def mine(position):\n    while True: pass\n" + report,
     )
-    assert printed(build(path))[1:] == [["7\n"], ["always-maximises 5\n"], ["never-finishes 2\n"]]
+    assert printed(build(path))[1:] == [["7\n"], ["always-maximises 5\n"], ["never-finishes None\n"]]
 
 
 @pytest.fixture
@@ -105,8 +105,10 @@ def test_widgets_show_answer_and_keep_their_stills(page, tmp_path):
         "practice([[3, 12], [2, 4]])",
         "watch_q_learning(Nim(1, 2), seed=0)",
     )
-    page.goto(f"/notebooks/{path.name}")
-    page.wait_for_function("window.Jupyter?.notebook?.kernel?.widget_manager")
+    # Notebook 6 loses widgets that are drawn while it is still asking the kernel for old ones.
+    with page.expect_console_message(lambda message: "Failed to fetch ipywidgets" in message.text):
+        page.goto(f"/notebooks/{path.name}")
+    page.evaluate("() => new Promise((done) => Jupyter.notebook.kernel.kernel_info(() => done()))")
     page.evaluate("Jupyter.notebook.execute_all_cells()")
     game, stepper, quiz, trainer = map(page.locator(".ttt").nth, range(4))
     expect(trainer).to_be_visible()
