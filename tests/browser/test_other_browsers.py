@@ -9,8 +9,10 @@ import nbformat
 import pytest
 from build_lessons import ROOT
 from lab import KERNEL
+from lite import SUB_PATH, host
 
 from ttt_edu import Board, Tree, practice, trace
+from ttt_edu.cli import main
 from ttt_edu.machines import css_game
 from ttt_edu.search import alphabeta
 
@@ -58,6 +60,12 @@ def start_webkit():
             screen.terminate()
 
 
+def write(path, *sources):
+    notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, sources)))
+    notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
+    nbformat.write(notebook, path)
+
+
 class Browser:
     """Each action waits for the first element that shows and matches a CSS selector."""
 
@@ -82,21 +90,27 @@ class Browser:
         self.driver.execute_script("arguments[0].scrollIntoView({ block: 'center' })", element)
         element.click()
 
+    def choose(self, selector, text):
+        from selenium.webdriver.support.select import Select
+
+        Select(self.find(selector)).select_by_visible_text(text)
+
     def run(self, server, *sources):
         folder, address, token = server
         name = self.driver.session_id
-        notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, sources)))
-        notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
-        nbformat.write(notebook, folder / f"{name}.ipynb")
-        self.driver.get(f"{address}/lab/workspaces/{name}/tree/{name}.ipynb?token={token}")
+        write(folder / f"{name}.ipynb", *sources)
+        self.run_all(f"{address}/lab/workspaces/{name}/tree/{name}.ipynb?token={token}")
+        self.until(
+            "return document.querySelectorAll('.ttt').length === arguments[0]", len(sources) - 1
+        )
+
+    def run_all(self, address):
+        self.driver.get(address)
         self.until(
             f"return {KERNEL}?.connectionStatus === 'connected' && {KERNEL}.status === 'idle'"
         )
         self.until("return !document.getElementById('jupyterlab-splash')")
         self.driver.execute_script("jupyterapp.commands.execute('notebook:run-all-cells')")
-        self.until(
-            "return document.querySelectorAll('.ttt').length === arguments[0]", len(sources) - 1
-        )
 
 
 @pytest.fixture(params=PROGRAMS)
@@ -151,7 +165,7 @@ def test_in_lab(other, server):
     other.click("button", "Next cut")
     other.find(".ttt-say", "Cut:")
 
-    other.click("option", "100 games")
+    other.choose("[aria-label='Games to play']", "100 games")
     other.click("button", "Train")
     other.find(".ttt-learning", "100 games played")
 
@@ -159,3 +173,22 @@ def test_in_lab(other, server):
     for square in "03142":
         other.click("section a[href]", square)
     other.find("section p", "X wins")
+
+
+def test_in_the_site(other, tmp_path):
+    write(
+        tmp_path / "own.ipynb",
+        "from functools import cache\nfrom ttt_edu import *\nplay(against='perfect')",
+        "def mine(position):\n    while True: pass\nprint(1, check('minimax', mine).mistake)",
+        "def mine(position):\n    return max(mine(position) for _ in 'ab')\n"
+        "print(2, 'passed:', check('minimax', mine).passed)",
+        "@cache\ndef endless(n):\n    return endless(n + 1)\n"
+        "try:\n    endless(0)\nexcept RecursionError:\n    print(3, 'too deep')",
+    )
+    assert main(["site", "-o", str(tmp_path / SUB_PATH), "--add", str(tmp_path / "own.ipynb")]) == 0
+    with host(tmp_path) as address:
+        other.run_all(f"{address}/lab/index.html?path=own.ipynb")
+        for said in "1 never-finishes", "2 passed: False", "3 too deep":
+            other.find(".jp-OutputArea", said)
+        other.click("[aria-label^='Square 0,']")
+        other.find(".ttt-game", "O played 4.")
