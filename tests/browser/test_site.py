@@ -147,18 +147,22 @@ print(result.losses, len(result.forfeits))"""
     expect(student.enter(1, code)).to_have_text("2 2")
 
 
-def test_endless_recursion_through_a_cache_is_an_ordinary_error(student):
+def test_endless_recursion_through_c_is_an_ordinary_error(student):
     student.open("lib/blank.ipynb")
+    # It takes many rounds for the browser to optimise Python, which then uses more of its stack.
     code = f"""{IMPORTS}from functools import cache
+def mine(position):
+    return max(mine(position) for _ in "ab")
 @cache
-def value(n):
-    return 0 if n == 0 else 1 + value(n - 1)
-print(value(200))
-value(-1)"""
-    shown = student.enter(1, code)
-    expect(shown).to_contain_text("200")
-    expect(shown).to_contain_text("RecursionError")
-    expect(student.enter(2, "print(value(201))")).to_have_text("201")
+def kept(position):
+    return kept(position)
+print({{check("minimax", function).mistake for function in [mine, kept] * 30}})"""
+    expect(student.enter(1, code)).to_have_text("{'never-finishes'}")
+    expect(student.enter(2, "mine(Board())")).to_contain_text("RecursionError")
+    deep = (
+        "def height(n):\n    return n and 1 + max(height(n - 1) for _ in 'a')\nprint(height(100))"
+    )
+    expect(student.enter(2, deep)).to_have_text("100")
 
 
 def test_files_and_packages(student):
@@ -168,9 +172,25 @@ def test_files_and_packages(student):
     expect(student.enter(1, f"{search}print(len(search.to_networkx()))")).to_have_text("7")
     expect(student.enter(1, "import numpy\nprint(numpy.eye(3).sum())")).to_have_text("3.0")
     expect(student.enter(1, "search.save('a.pdf')")).to_contain_text("Install the course")
-    expect(student.enter(1, "search.save('a.svg')\nprint('saved')")).to_have_text("saved")
+    save = "for kind in 'svg', 'html', 'dot':\n    search.save(f'a.{kind}')\nprint('saved')"
+    expect(student.enter(1, save)).to_have_text("saved")
     student.refresh()
     expect(student.enter(1, "print(open('a.svg').read()[:4])")).to_have_text("<svg")
+
+
+def test_renaming_a_notebook_brings_back_the_sites_copy(student):
+    student.open("lib/blank.ipynb")
+    student.enter(1, "mine = 1")
+    student.save()
+    files = student.page.locator(".jp-DirListing-itemText")
+    files.filter(has_text="blank.ipynb").click()
+    student.page.keyboard.press("F2")
+    student.page.locator(".jp-DirListing-editor").fill("old.ipynb")
+    student.page.keyboard.press("Enter")
+    expect(files).to_have_text(["blank.ipynb", "mine.py", "old.ipynb"])
+    assert student.cell("mine = 1") == 1
+    student.open("lib/blank.ipynb")
+    expect(student.page.locator(".jp-NotebookPanel:visible")).not_to_contain_text("mine = 1")
 
 
 def test_interrupting_an_endless_cell_offers_a_restart(student):
@@ -191,8 +211,7 @@ def said(notebook):
         "".join(
             output.get("text") or output.get("evalue") or output.data["text/plain"]
             for output in cell.outputs
-            if output.get("name") != "stderr"  # A slower Python shows more progress bars.
-        )
+        ).strip()  # A slower Python shows more progress bars, which are erased with spaces.
         for cell in notebook.cells
         if cell.cell_type == "code"
         and {"timing", "rounding"}.isdisjoint(cell.metadata.get("tags", []))

@@ -77,7 +77,11 @@ def test_a_cells_function_is_traced_and_its_mistakes_are_named(tmp_path):
         MINIMAX.replace("min(values)", "max(values)") + report,
         "def mine(position):\n    while True: pass\n" + report,
     )
-    assert printed(build(path))[1:] == [["7\n"], ["always-maximises 5\n"], ["never-finishes None\n"]]
+    assert printed(build(path))[1:] == [
+        ["7\n"],
+        ["always-maximises 5\n"],
+        ["never-finishes None\n"],
+    ]
 
 
 @pytest.fixture

@@ -4,12 +4,12 @@ import sys
 
 IN_BROWSER = sys.platform == "emscripten"
 
-# Chromium's own stack overflows when `cache` has filled about 320 kB of this one.
-_STACK_BYTES = 220_000
+# Importing numpy needs 64,000. In a long session, Chromium's own stack gives out at 104,000.
+_STACK_BYTES = 80_000
 
 
 def guard_stack() -> None:
-    """Make endless recursion through C, as in `functools.cache`, an ordinary RecursionError.
+    """Make endless recursion through C, as in `max` or `cache`, an ordinary RecursionError.
 
     Such calls fill the browser's own stack, which Python can't see, before its limit of 1,000.
     That kills the kernel. They also fill Python's C stack, which it can see, so we shrink that.

@@ -24,7 +24,8 @@
       const kernel = app.shell.currentWidget?.sessionContext?.session?.kernel;
       const answer = kernel?.requestKernelInfo();
       const timer = setTimeout(() => app.commands.execute("notebook:restart-kernel"), MILLISECONDS_TO_STOP);
-      Promise.resolve(answer).finally(() => clearTimeout(timer));
+      const cancel = () => clearTimeout(timer);
+      Promise.resolve(answer).then(cancel, cancel); // A restart rejects it.
     });
   }
 
