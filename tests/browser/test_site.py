@@ -72,6 +72,18 @@ def test_from_the_link_to_a_move_and_back_after_a_reload(student):
     expect(page.locator(".ttt-game")).to_contain_text("O played 0.")
 
 
+def test_a_phone_shows_the_whole_board(student):
+    student.page.set_viewport_size({"width": 375, "height": 667})
+    student.follow("Start with lesson 0")
+    student.wait_until_idle()
+    student.run_cell(student.cell("play("))
+    student.page.get_by_role("button", name="Square 0,").click()
+    expect(student.page.locator(".ttt-game")).to_contain_text("O played 4.")
+    for square in 0, 2:
+        expect(student.page.get_by_role("button", name=f"Square {square},")).to_be_in_viewport()
+    expect(student.page.locator(".jp-DirListing")).to_be_hidden()
+
+
 def test_the_stepper_practice_the_lectern_and_training(student):
     student.follow("Week 1")
     student.wait_until_idle()
@@ -211,7 +223,7 @@ def said(notebook):
         "".join(
             output.get("text") or output.get("evalue") or output.data["text/plain"]
             for output in cell.outputs
-        ).strip()  # A slower Python shows more progress bars, which are erased with spaces.
+        ).split()  # A slower Python shows more progress bars, which are erased with spaces.
         for cell in notebook.cells
         if cell.cell_type == "code"
         and {"timing", "rounding"}.isdisjoint(cell.metadata.get("tags", []))
@@ -234,4 +246,4 @@ def test_a_core_lesson_says_what_it_says_on_a_computer(student, path):
 def test_a_core_set_of_solutions_passes(student, path):
     ran = student.run_through(path)
     checks = [cell for cell in ran.cells if cell.source.startswith("check(")]
-    assert said(ran)[-1].startswith(f"{len(checks)} of {len(checks)}")
+    assert said(ran)[-1][:3] == [str(len(checks)), "of", str(len(checks))]

@@ -29,13 +29,22 @@
     });
   }
 
+  /** On a small screen, put the list of files away whenever a file has been opened. */
+  function makeRoom({ commands, restored, shell }) {
+    const collapse = () => innerWidth < NARROW && shell.collapseLeft();
+    restored.then(collapse);
+    commands.commandExecuted.connect((_, { id, result }) => {
+      if (id === "docmanager:open" || id === "filebrowser:go-to-path") result.then(() => restored).then(collapse);
+    });
+  }
+
   const plugin = {
     id: "ttt-edu:site",
     autoStart: true,
     activate(app) {
       showStills(app.serviceManager);
       offerRestart(app);
-      if (innerWidth < NARROW) app.restored.then(() => app.shell.collapseLeft());
+      makeRoom(app);
       navigator.storage?.persist?.(); // Otherwise a browser that is short of room may drop the work.
     },
   };
