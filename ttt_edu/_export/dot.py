@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import graphviz
 
 from ttt_edu._display.picture import Picture
+from ttt_edu._running.browser import require_local_install
 
 MOST_GRAPH_NODES = 500
 
@@ -20,6 +21,7 @@ class Digraph(graphviz.Digraph):  # type: ignore[misc]
     """A graphviz.Digraph that displays and pipes with no `dot` on the PATH."""
 
     def pipe(self, format: str | None = None, *args: object, **options: object) -> Any:
+        require_local_install("Graphviz", "Here, skip the cells that draw with it.")
         if shutil.which("dot"):
             return super().pipe(format, *args, **options)
         try:

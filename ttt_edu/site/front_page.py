@@ -19,6 +19,7 @@ _FINAL = "notebooks/projects/checkers.ipynb"
 NEEDS_INSTALL = {
     "notebooks/09d-parallel-search.ipynb": "several processes",
     "notebooks/09e-solving-games.ipynb": "numba",
+    "notebooks/12-a-game-with-no-code.ipynb": "Graphviz",
     "notebooks/projects/chess.ipynb": "python-chess",
 }
 
