@@ -28,7 +28,8 @@ def downloads() -> Path:
             (draft := Path(scratch, "draft")).mkdir()
             (draft / PYODIDE).write_bytes(_pyodide())
             _download_wheels(draft)
-            draft.rename(folder)
+            if not folder.is_dir():  # Another build may have got there first.
+                draft.rename(folder)
     return folder
 
 
