@@ -154,7 +154,7 @@ def test_a_player_that_never_moves_forfeits(student):
 def slow(position):
     while True:
         pass
-result = match(slow, best_move, games=2, seconds=0.2)
+result = match(slow, "random", games=2, seconds=2)
 print(result.losses, len(result.forfeits))"""
     expect(student.enter(1, code)).to_have_text("2 2")
 

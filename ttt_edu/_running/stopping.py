@@ -19,4 +19,4 @@ def stop_when(is_late: Callable[[], bool]) -> AbstractContextManager[None]:
     Signals would not do: Windows has no alarm, and widget callbacks may run off the main thread.
     A single long call into C is stopped only when it returns.
     """
-    return (threadless if browser.IN_BROWSER else watcher).stop_when(is_late)
+    return threadless.stop_when(is_late) if browser.IN_BROWSER else watcher.stop_when(is_late)

@@ -50,7 +50,8 @@ class _Fetcher:
 def _start() -> None:
     from IPython.core.getipython import get_ipython
 
-    get_ipython().Completer.use_jedi = False
+    if shell := get_ipython():
+        shell.Completer.use_jedi = False
     # Looking in the notebook's folder is slow here, so imports try it last.
     sys.path.sort(key=lambda folder: folder == "")
     sys.meta_path.append(_Fetcher())
