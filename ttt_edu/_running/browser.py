@@ -5,7 +5,7 @@ import sys
 IN_BROWSER = sys.platform == "emscripten"
 
 # Importing numpy needs 64,000. In a long session, Chromium's own stack gives out at 104,000.
-_STACK_BYTES = 80_000
+_STACK_BYTES = 88_000
 
 
 def guard_stack() -> None:
