@@ -4,8 +4,8 @@ import sys
 
 IN_BROWSER = sys.platform == "emscripten"
 
-# Importing numpy needs 64,000. In a long session, Chromium's own stack can give out at 88,000.
-_STACK_BYTES = 80_000
+# With under 100,000, right code has crashed Python.
+_STACK_BYTES = 220_000
 
 
 def guard_stack() -> None:

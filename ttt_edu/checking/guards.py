@@ -9,8 +9,6 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
 from types import FrameType
 
-from ttt_edu._running.browser import IN_BROWSER
-
 SECONDS_A_CALL = 2.5
 SECONDS_A_LONG_CALL = 15.0
 SECONDS_IN_ALL = 60.0
@@ -59,9 +57,6 @@ class Allowance:
 @contextmanager
 def own_garbage_only() -> Iterator[None]:
     """A collection in a crowded kernel takes seconds, which would be charged to a timed call."""
-    if IN_BROWSER:  # There, collecting while objects are frozen can crash Python.
-        yield
-        return
     gc.freeze()
     try:
         yield
