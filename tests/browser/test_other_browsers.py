@@ -180,13 +180,15 @@ def test_in_the_site(other, tmp_path):
         tmp_path / "own.ipynb",
         "from functools import cache\nfrom ttt_edu import *\nplay(against='perfect')",
         "def mine(position):\n    while True: pass\nprint(1, check('minimax', mine).mistake)",
+        "def mine(position):\n    return max(mine(position) for _ in 'ab')\n"
+        "print(2, 'passed:', check('minimax', mine).passed)",
         "@cache\ndef endless(n):\n    return endless(n + 1)\n"
         "try:\n    endless(0)\nexcept RecursionError:\n    print(3, 'too deep')",
     )
     assert main(["site", "-o", str(tmp_path / SUB_PATH), "--add", str(tmp_path / "own.ipynb")]) == 0
     with host(tmp_path) as address:
         other.run_all(f"{address}/lab/index.html?path=own.ipynb")
-        for said in "1 never-finishes", "3 too deep":
+        for said in "1 never-finishes", "2 passed: False", "3 too deep":
             other.find(".jp-OutputArea", said)
         other.click("[aria-label^='Square 0,']")
         other.find(".ttt-game", "O played 4.")

@@ -161,12 +161,16 @@ print(result.losses, len(result.forfeits))"""
 
 def test_endless_recursion_through_c_is_an_ordinary_error(student):
     student.open("lib/blank.ipynb")
+    # It takes many rounds for the browser to optimise Python, which then uses more of its stack.
     code = f"""{IMPORTS}from functools import cache
+def mine(position):
+    return max(mine(position) for _ in "ab")
 @cache
 def kept(position):
     return kept(position)
-print({{check("minimax", function).mistake for function in [kept]}})"""
+print({{check("minimax", function).mistake for function in [mine, kept] * 30}})"""
     expect(student.enter(1, code)).to_have_text("{'never-finishes'}")
+    expect(student.enter(2, "mine(Board())")).to_contain_text("RecursionError")
     deep = (
         "def height(n):\n    return n and 1 + max(height(n - 1) for _ in 'a')\nprint(height(100))"
     )

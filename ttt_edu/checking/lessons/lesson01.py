@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
-from operator import attrgetter, methodcaller
+from operator import attrgetter
 from typing import Any
 
 from ttt_edu.checking import cases, mistakes
@@ -144,7 +144,8 @@ def _require(attempt: Attempt, game: Any, call: str, member: str, expected: Any)
 def _knock_down(attempt: Attempt, start: Any, row: str, move: tuple[int, int]) -> None:
     first, count = move
     left = row[:first] + "." * count + row[first + count :]
-    after, call = attempt.run(methodcaller("play", move), start), f"{shown(start)}.play({move})"
+    # Not operator.methodcaller: collecting one crashes a browser's Python.
+    after, call = attempt.run(lambda: start.play(move)), f"{shown(start)}.play({move})"
     _require(attempt, after, call, "standing", [mark == "I" for mark in left])
     _require(attempt, after, call, "turn", MIN)
     if not isinstance(after.standing, tuple):
@@ -156,7 +157,7 @@ def _knock_down(attempt: Attempt, start: Any, row: str, move: tuple[int, int]) -
         )
     if "I" in left:
         reply = left.index("I"), 1
-        replied = attempt.run(methodcaller("play", reply), after)
+        replied = attempt.run(lambda: after.play(reply))
         _require(attempt, replied, f"{call}.play({reply})", "turn", MAX)
     else:
         _require(attempt, after, call, "score", 1)
